@@ -16,9 +16,10 @@ include(cmake/options.cmake)
 
 file(GLOB engine_sources CONFIGURE_DEPENDS
   src/base/*.c src/layout/*.c src/kernels/*.c src/compute/*.c src/ops/*.c)
+file(GLOB_RECURSE module_sources CONFIGURE_DEPENDS src/modules/*.c)
 file(GLOB library_sources CONFIGURE_DEPENDS src/library/*.c)
 
-add_library(synor ${engine_sources} ${library_sources})
+add_library(synor ${engine_sources} ${module_sources} ${library_sources})
 add_library(SynorTensor::synor ALIAS synor)
 synor_use_internals(synor)
 set_target_properties(synor PROPERTIES

@@ -2,12 +2,15 @@
 import { cpus } from 'node:os';
 import { parseArgs } from 'node:util';
 import { ensurePackage } from '../scripts/lib/package-build.mjs';
-import { CONTENDERS } from './contenders.mjs';
+import { CONTENDERS, OURS } from './contenders.mjs';
+import { installBaseline } from './harness/baseline.mjs';
 import { installPeers } from './harness/packages.mjs';
 import { HOSTS } from './hosts/index.mjs';
 import { SUITES } from './suites/index.mjs';
 
 const DEFAULT_SUITES = ['matmul', 'ops'];
+
+const LIBRARIES = Object.keys(CONTENDERS).filter((name) => name !== 'baseline');
 
 const listOf = (table) => Object.keys(table).join(', ');
 
@@ -17,7 +20,8 @@ Suites: ${listOf(SUITES)}, or all (default: ${DEFAULT_SUITES.join(' and ')})
 
   --host <name>     ${listOf(HOSTS)} (default: node26)
   --filter <regex>  only the rows whose name matches; "x" also matches "×"
-  --only <a,b>      only these contenders: ${listOf(CONTENDERS)}
+  --only <a,b>      only these contenders: ${LIBRARIES.join(', ')}
+  --baseline <rev>  race this checkout against that commit, in place of the peers
   --threads <n>     how many each contender may use (default: 1)
   --quick           shorter warm-up and fewer rounds
   --check           exit with 1 when a target is missed`;
@@ -34,6 +38,7 @@ function parseCommandLine() {
       host: { type: 'string', default: 'node26' },
       filter: { type: 'string', default: '' },
       only: { type: 'string' },
+      baseline: { type: 'string' },
       threads: { type: 'string', default: '1' },
       quick: { type: 'boolean', default: false },
       check: { type: 'boolean', default: false },
@@ -42,7 +47,8 @@ function parseCommandLine() {
   });
   let suites = positionals.length > 0 ? positionals : DEFAULT_SUITES;
   if (suites.includes('all')) suites = Object.keys(SUITES);
-  const contenders = values.only?.split(',') ?? Object.keys(CONTENDERS);
+  const rivals = values.baseline ? [OURS, 'baseline'] : LIBRARIES;
+  const contenders = values.only?.split(',') ?? rivals;
   requireKnown('suite', suites, SUITES);
   requireKnown('host', [values.host], HOSTS);
   requireKnown('contender', contenders, CONTENDERS);
@@ -54,8 +60,9 @@ function parseCommandLine() {
   return { ...values, suites, contenders, isSelected, threads };
 }
 
-async function runSuites({ host: hostName, suites, contenders, isSelected, quick, threads }) {
+async function runSuites({ host: hostName, suites, contenders, isSelected, quick, threads, baseline }) {
   installPeers();
+  if (baseline) installBaseline(baseline);
   await ensurePackage();
   const host = await HOSTS[hostName]();
   const hardware = `${cpus()[0]?.model.trim() ?? 'unknown CPU'} (${process.arch})`;

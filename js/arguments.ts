@@ -94,6 +94,30 @@ export function optionsOf<Key extends string>(
   return value;
 }
 
+/** `map` and its kin follow each item with its index, and with the list. */
+function isCallback(given: ArrayLike<unknown>, count: number, needsList: boolean): boolean {
+  if (!Number.isInteger(given[1]) || count > 3) return false;
+  return count === 2 ? !needsList : isList(given[2]) && Object.is(given[2][given[1] as number], given[0]);
+}
+
+/** How many arguments count. A function of one parameter may be a callback, and ignores the rest. */
+export function countOf(given: ArrayLike<unknown>, positions: number, isMethod = false): number {
+  let count = given.length;
+  while (count && given[count - 1] === undefined) count--;
+  return count > 1 && positions === 1 && isCallback(given, count, isMethod) ? 1 : count;
+}
+
+export function refuseSurplus(op: string, limit: number, given: ArrayLike<unknown>): never {
+  const surplus = Array.from(given).find((value, i) => i >= limit && value !== undefined);
+  const takes = `takes ${limit || 'no'} argument${limit === 1 ? '' : 's'}`;
+  return fail('argument', op, `${takes}, so ${show(surplus)} is one too many`);
+}
+
+/** For the functions that are no ops. Ignoring an argument would give another answer in silence. */
+export function limitArguments(op: string, limit: number, given: ArrayLike<unknown>): void {
+  if (countOf(given, limit) > limit) refuseSurplus(op, limit, given);
+}
+
 /** Throws its reason if it is already aborted. */
 export function signalOf(op: string, value: unknown): AbortSignal | undefined {
   const signal = value as AbortSignal | undefined;

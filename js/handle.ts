@@ -1,7 +1,7 @@
 // Ties a tensor to its view, out of sight of deep equality, structuredClone and JSON.
-import type { Scalar } from './engine/dtypes.ts';
 import { fail, show } from './engine/errors.ts';
 import { checkAlive, type View } from './engine/view.ts';
+import type { Tensor } from './tensor.ts';
 
 /** Hands back its argument, so that a subclass adds its private fields to that object. */
 class Host {
@@ -78,10 +78,9 @@ export function viewOf(op: string, value: unknown): View {
   return view;
 }
 
-export function operandOf(op: string, value: unknown): View | Scalar {
-  return typeof value === 'number' || typeof value === 'bigint' ? value : viewOf(op, value);
-}
+/** A new tensor on a view. The class, which is built on this file, supplies it. */
+export let wrap: (view: View) => Tensor;
 
-export function outOf(op: string, out: unknown): View | undefined {
-  return out === undefined ? undefined : viewOf(op, out);
+export function wrapWith(make: typeof wrap): void {
+  wrap = make;
 }

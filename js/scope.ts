@@ -1,4 +1,4 @@
-import { refuseAsync, synchronous } from './arguments.ts';
+import { limitArguments, refuseAsync, synchronous } from './arguments.ts';
 import { refuseWhileLent } from './engine/runtime.ts';
 import { release, type View } from './engine/view.ts';
 import { findView } from './handle.ts';
@@ -40,6 +40,7 @@ function viewsIn(root: unknown): Set<View> {
  * arrays, maps, sets and objects), which pass to the enclosing scope, and those marked `keep()`.
  */
 export function scope<T>(fn: () => T): T {
+  limitArguments('scope', 1, arguments);
   synchronous('scope', fn);
   refuseWhileLent('scope');
   const outer = made;

@@ -1,6 +1,7 @@
 // The same Tensor class, typed as the Synor SDK types it.
 import { Tensor as FullTensor } from './core.ts';
-import type { FromOptions, Payload } from './types.ts';
+import type { Scalar } from './engine/dtypes.ts';
+import type { FromOptions, NestedValues, Payload } from './types.ts';
 
 /** The dtypes that the SDK names. */
 export type Precision = 'fp64' | 'fp32' | 'fp16' | 'bf16' | 'int8' | 'int4';
@@ -19,7 +20,9 @@ export interface Tensor extends FullTensor {
   readonly data: TensorData;
   readonly dtype: Precision;
   get(...index: number[]): number;
+  get<T extends Scalar>(...index: number[]): T;
   toArray(): Nested;
+  toArray<T extends NestedValues>(): T;
   reshape(shape: readonly number[]): Tensor;
   to(dtype: Precision, options?: { copy?: boolean }): Tensor;
   to(...args: Parameters<FullTensor['to']>): FullTensor;

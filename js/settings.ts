@@ -1,4 +1,4 @@
-import { flag, optionsOf } from './arguments.ts';
+import { limitArguments, flag, optionsOf } from './arguments.ts';
 import { switchEngine } from './engine/call.ts';
 import { fail, show } from './engine/errors.ts';
 import { seedGenerator } from './engine/generator.ts';
@@ -28,6 +28,7 @@ export interface Configuration {
 
 /** Which kernels are in use, and how much memory. Starts the engine if nothing else has. */
 export function engineInfo(): EngineInfo {
+  limitArguments('engineInfo', 0, arguments);
   enter('engineInfo');
   return {
     relaxedSimd: instance.relaxedSimd,
@@ -39,6 +40,7 @@ export function engineInfo(): EngineInfo {
 
 /** Changes the given settings, at any time. Existing tensors keep their values. */
 export function configure(configuration: Configuration): void {
+  limitArguments('configure', 1, arguments);
   const op = 'configure';
   const given = optionsOf(op, configuration, ['deterministic', 'maxHeapBytes', 'module']);
   const { maxHeapBytes = settings.maxHeapBytes, module = settings.module } = given;
@@ -64,6 +66,7 @@ export function configure(configuration: Configuration): void {
 
 /** Makes every random function repeat its values, on every host. Unseeded runs differ. */
 export function seed(value: number | bigint): void {
+  limitArguments('seed', 1, arguments);
   if (typeof value !== 'bigint' && !Number.isInteger(value)) {
     fail('argument', 'seed', `expected a whole number or a bigint, not ${show(value)}`);
   }

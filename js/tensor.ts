@@ -1,43 +1,16 @@
 /// <reference lib="esnext.disposable" preserve="true" />
 
-import { flag, optionsOf, scalarOf, synchronous } from './arguments.ts';
-import { refuseSurplusArguments } from './arity.ts';
-import {
-  codeOf,
-  type DType,
-  NAMES,
-  type Scalar,
-  type TypedArray,
-  WIDTHS,
-} from './engine/dtypes.ts';
+import { limitArguments } from './arguments.ts';
+import { type ArrayOf, type Copy, type DType, type DTypeLike, type DTypeName, NAMES, type Scalar, type TypedArray, WIDTHS } from './engine/dtypes.ts';
 import { fail } from './engine/errors.ts';
-import { borrow, cast, liveData, toBytes, toTypedArray } from './engine/export.ts';
 import { refuseWhileLent } from './engine/runtime.ts';
 import { release, View } from './engine/view.ts';
-import { anyViewOf, attach, findView, operandOf, viewOf } from './handle.ts';
-import * as assemble from './ops/assemble.ts';
-import { allClose, equals, maskedFill, where } from './ops/compare.ts';
-import * as create from './ops/create.ts';
-import * as elements from './ops/elements.ts';
-import { from } from './ops/from.ts';
-import * as indexing from './ops/indexing.ts';
-import { assign, binary, clamp, matmul, reduce, unary } from './ops/math.ts';
-import * as order from './ops/order.ts';
-import { deserialize, serialize } from './ops/payload.ts';
-import * as print from './ops/print.ts';
-import * as random from './ops/random.ts';
-import * as views from './ops/views.ts';
+import { anyViewOf, attach, viewOf, wrapWith } from './handle.ts';
+import { apply } from './op/apply.ts';
+import { ops } from './ops/index.ts';
+import { inspect } from './ops/print.ts';
 import { track } from './scope.ts';
-import type {
-  Axes,
-  FromOptions,
-  NestedValues,
-  PadWidths,
-  Payload,
-  SerializedTensor,
-  SliceSpec,
-  TensorLike,
-} from './types.ts';
+import type { Axes, FromOptions, NestedValues, PadWidths, Payload, SerializedTensor, SliceSpec, TensorLike } from './types.ts';
 
 /** A tensor, or a plain number, which takes the tensor's dtype. */
 export type Operand = Tensor | number | bigint;
@@ -60,8 +33,10 @@ export interface VarianceOptions extends ReduceOptions {
 /** An integer tensor, or whole numbers in arrays. Negative ones count from the end. */
 export type Indices = Tensor | TensorLike;
 
+const NONE: readonly unknown[] = [];
+
 function data(this: Tensor): TypedArray {
-  return liveData(viewOf('data', this));
+  return apply(ops.data, this, NONE);
 }
 
 // Makes an enumerable accessor in two thirds of the time that Object.defineProperty takes.
@@ -101,6 +76,10 @@ export class Tensor {
     track(view);
   }
 
+  static {
+    wrapWith((view) => new Tensor(view));
+  }
+
   /** The number of elements. */
   get size(): number {
     return anyViewOf('size', this).layout.size;
@@ -132,141 +111,151 @@ export class Tensor {
    * From nested arrays (`fp32` by default), or from a typed array, which the tensor aliases unless
    * `dtype` differs or `copy` is set. A value that does not fit an integer dtype is an error.
    */
-  static from(data: TensorLike, dtype?: DType | FromOptions, options?: FromOptions): Tensor {
-    return wrap(from('from', data, dtype, options));
+  static from(data: TensorLike, dtype?: DTypeLike | FromOptions, options?: FromOptions): Tensor {
+    return apply(ops.from, this, arguments);
   }
 
   /** All zeros. */
-  static zeros(shape: readonly number[], dtype: DType = 'fp32'): Tensor {
-    return wrap(create.full('zeros', shape, 0, dtype));
+  static zeros(shape: readonly number[], dtype?: DTypeLike): Tensor {
+    return apply(ops.zeros, this, arguments);
   }
 
   /** All ones. */
-  static ones(shape: readonly number[], dtype: DType = 'fp32'): Tensor {
-    return wrap(create.full('ones', shape, 1, dtype));
+  static ones(shape: readonly number[], dtype?: DTypeLike): Tensor {
+    return apply(ops.ones, this, arguments);
   }
 
   /** All zeros: nothing here is ever uninitialised. */
-  static empty(shape: readonly number[], dtype: DType = 'fp32'): Tensor {
-    return wrap(create.full('empty', shape, 0, dtype));
+  static empty(shape: readonly number[], dtype?: DTypeLike): Tensor {
+    return apply(ops.empty, this, arguments);
   }
 
   /** `value` in every element. */
-  static full(shape: readonly number[], value: Scalar, dtype: DType = 'fp32'): Tensor {
-    return wrap(create.full('full', shape, value, dtype));
+  static full(shape: readonly number[], value: Scalar, dtype?: DTypeLike): Tensor {
+    return apply(ops.full, this, arguments);
   }
 
   /** A 0-d tensor. */
-  static scalar(value: Scalar, dtype: DType = 'fp32'): Tensor {
-    return wrap(create.full('scalar', [], value, dtype));
+  static scalar(value: Scalar, dtype?: DTypeLike): Tensor {
+    return apply(ops.scalar, this, arguments);
   }
 
   /** From `start` up to but not including `stop`. With one number, that is `stop`. The dtype may come early. */
   static arange(
     start: Scalar,
-    stop?: Scalar | DType,
-    step?: Scalar | DType,
-    dtype?: DType,
+    stop?: Scalar | DTypeLike, step?: Scalar | DTypeLike, dtype?: DTypeLike,
   ): Tensor {
-    return wrap(create.arange(start, stop, step, dtype));
+    return apply(ops.arange, this, arguments);
   }
 
   /** `count` evenly spaced values from `start` to `stop`, both included. */
-  static linspace(start: number, stop: number, count = 50, dtype: DType = 'fp32'): Tensor {
-    return wrap(create.linspace(start, stop, count, dtype));
+  static linspace(start: number, stop: number, count?: number | { dtype: DTypeName }, dtype?: DTypeLike): Tensor {
+    return apply(ops.linspace, this, arguments);
   }
 
   /** The `n` × `n` identity matrix. */
-  static eye(n: number, dtype: DType = 'fp32'): Tensor {
-    return wrap(create.eye(n, dtype));
+  static eye(n: number, dtype?: DTypeLike): Tensor {
+    return apply(ops.eye, this, arguments);
   }
 
   /** A copy of row-major, little-endian bytes. */
   static fromBytes(
     bytes: ArrayBufferView | ArrayBufferLike,
     shape: readonly number[],
-    dtype: DType = 'fp32',
+    dtype?: DTypeLike,
   ): Tensor {
-    return wrap(create.fromBytes(bytes, shape, dtype));
+    return apply(ops.fromBytes, this, arguments);
   }
 
   /** Reads a payload from `serialize()` or from the SDK. */
   static deserialize(payload: Payload): Tensor {
-    return wrap(deserialize(payload));
+    return apply(ops.deserialize, this, arguments);
   }
 
   // ── Random
 
   /** Uniform on [0, 1) for floats, and over the whole range for integers. */
-  static random(shape: readonly number[], dtype: DType = 'fp32'): Tensor {
-    return wrap(random.standard('random', shape, dtype));
+  static random(shape: readonly number[], dtype?: DTypeLike): Tensor {
+    return apply(ops.random, this, arguments);
   }
 
   /** Standard normal. Integers are rounded and clamped, `int8` after scaling by 50. */
-  static randn(shape: readonly number[], dtype: DType = 'fp32'): Tensor {
-    return wrap(random.standard('randn', shape, dtype));
+  static randn(shape: readonly number[], dtype?: DTypeLike): Tensor {
+    return apply(ops.randn, this, arguments);
   }
 
   /** Uniform on [low, high), for integer dtypes too. */
   static uniform(
     shape: readonly number[],
-    low: Scalar = 0,
-    high: Scalar = 1,
-    dtype: DType = 'fp32',
+    low?: Scalar | { dtype: DTypeName },
+    high?: Scalar | { dtype: DTypeName },
+    dtype?: DTypeLike,
   ): Tensor {
-    return wrap(random.uniform(shape, low, high, dtype));
+    return apply(ops.uniform, this, arguments);
   }
 
   /** Normal. Integers are rounded and clamped. */
-  static normal(shape: readonly number[], mean = 0, std = 1, dtype: DType = 'fp32'): Tensor {
-    return wrap(random.normal(shape, mean, std, dtype));
+  static normal(shape: readonly number[], mean?: number | { dtype: DTypeName }, std?: number | { dtype: DTypeName }, dtype?: DTypeLike): Tensor {
+    return apply(ops.normal, this, arguments);
   }
 
   /** 1 with probability `p`, and else 0. */
-  static bernoulli(shape: readonly number[], p = 0.5, dtype: DType = 'fp32'): Tensor {
-    return wrap(random.bernoulli(shape, p, dtype));
+  static bernoulli(shape: readonly number[], p?: number | { dtype: DTypeName }, dtype?: DTypeLike): Tensor {
+    return apply(ops.bernoulli, this, arguments);
   }
 
   /** 0 to `n - 1` in random order, as `int32`. */
   static randperm(n: number): Tensor {
-    return wrap(random.randperm(n));
+    return apply(ops.randperm, this, arguments);
   }
 
   /** Draws `count` `int32` indices, with replacement, from each row of weights along the last axis. */
-  multinomial(count = 1): Tensor {
-    return wrap(random.multinomial(this, count));
+  multinomial(count?: number): Tensor {
+    return apply(ops.multinomial, this, arguments);
   }
 
   // ── Read and write
 
   /** One element. A negative index is out of bounds. */
-  get(...index: number[]): Scalar {
-    return elements.get(this, index);
+  get(...index: number[]): Scalar;
+  /** The same, where `T` names the result. */
+  get<T extends Scalar>(...index: number[]): T;
+  get(): Scalar {
+    return apply(ops.get, this, arguments);
   }
 
   /** Writes one element. Integers truncate and wrap, as in a typed array. */
   set(value: Scalar, ...index: number[]): void {
-    elements.set(this, value, index);
+    apply(ops.set, this, arguments);
   }
 
   /** The value of a tensor with one element. */
+  item(): Scalar;
+  /** The same, where `T` names the result: `t.sum().item<number>() / 2`. */
+  item<T extends Scalar>(): T;
   item(): Scalar {
-    return elements.item(this);
+    return apply(ops.item, this, arguments);
   }
 
   /** Nested arrays; a 0-d tensor gives its value. */
+  toArray(): NestedValues;
+  /** The same, where `T` names the result: `t.toArray<number[][]>()`. */
+  toArray<T extends NestedValues>(): T;
   toArray(): NestedValues {
-    return elements.toArray(this);
+    return apply(ops.toArray, this, arguments);
   }
 
-  /** A copy of the elements in row-major order. Halves give a `Float32Array`. */
+  /** A copy of the elements in row-major order, converted as by `to`. Halves give a `Float32Array`. */
+  toTypedArray<Name extends DTypeName>(dtype: DTypeLike<Name>): ArrayOf<Name>;
+  /** The same, in the tensor's own dtype. */
+  toTypedArray(): Copy<TypedArray>;
   toTypedArray(): TypedArray {
-    return toTypedArray('toTypedArray', viewOf('toTypedArray', this));
+    return apply(ops.toTypedArray, this, arguments);
   }
 
   /** A copy of the row-major, little-endian bytes. */
-  toBytes(): Uint8Array {
-    return toBytes('toBytes', viewOf('toBytes', this));
+  toBytes(): Copy<Uint8Array> {
+    return apply(ops.toBytes, this, arguments);
   }
 
   /**
@@ -274,605 +263,605 @@ export class Tensor {
    * must not outlive the call, and tensor calls inside it throw.
    */
   borrow<T>(use: (elements: TypedArray) => T): T {
-    return borrow(viewOf('borrow', this), synchronous('borrow', use));
+    return apply(ops.borrow, this, arguments);
   }
 
   /** The SDK's wire format. */
   serialize(): SerializedTensor {
-    return serialize('serialize', this);
+    return apply(ops.serialize, this, arguments);
   }
 
   /** As `serialize()`, for `JSON.stringify`. */
   toJSON(): SerializedTensor {
-    return serialize('toJSON', this);
+    return apply(ops.serialize, this, NONE);
   }
 
   /** The elements, laid out as NumPy prints them, and shortened when there are many. */
   toString(): string {
-    return print.toText(this);
+    return apply(ops.toString, this, arguments);
   }
 
-  /** @internal Without this, `tensor < 1` would compare the printed text. */
-  [Symbol.toPrimitive](hint: string): string {
-    if (hint === 'number')
-      fail('argument', 'Tensor', 'a tensor is not a number; use item(), or methods such as lt()');
-    return this.toString();
+  /** @internal A 0-d tensor is its value where JavaScript asks for a number. `+` asks for none. */
+  [Symbol.toPrimitive](hint: string): string | Scalar {
+    if (hint !== 'number') return this.toString();
+    if (this.ndim) fail('argument', 'Tensor', 'a tensor with axes is not a number; use item(), or methods such as lt()');
+    const value = this.item();
+    // A sum of integers is 64 bits wide, and should still mix with numbers where that is exact.
+    return Number.isSafeInteger(Number(value)) ? Number(value) : value;
   }
 
   /** @internal What Node's `console.log` shows. */
   [Symbol.for('nodejs.util.inspect.custom')](): string {
-    return print.inspect(this);
+    return inspect(this);
   }
 
   /** Views along axis 0. */
   *[Symbol.iterator](): IterableIterator<Tensor> {
-    for (const row of views.rows(this)) yield wrap(row);
+    const { shape } = viewOf('iterate', this).layout;
+    if (!shape.length) fail('shape', 'iterate', 'a 0-d tensor has no axis to go along; use item()');
+    for (let i = 0; i < shape[0]; i++) yield this.slice(i);
   }
 
   // ── Views
 
   /** The same elements in a new shape, which may hold one -1. Copies only when it must. */
   reshape(shape: readonly number[]): Tensor {
-    return wrap(views.reshape('reshape', this, shape));
+    return apply(ops.reshape, this, arguments);
   }
 
   /** Reorders the axes. */
   permute(axes: readonly number[]): Tensor {
-    return wrap(views.permute(this, axes));
+    return apply(ops.permute, this, arguments);
   }
 
   /** Swaps two axes. With no arguments, reverses them all. */
   transpose(first?: number, second?: number): Tensor {
-    return wrap(views.transpose(this, first, second));
+    return apply(ops.transpose, this, arguments);
   }
 
   /** The axes reversed: a matrix's transpose. */
   get T(): Tensor {
-    return wrap(views.reverseAxes('T', this));
+    return apply(ops.transpose, this, NONE);
   }
 
   /** NumPy's basic indexing, one spec per axis: `t.slice(0, '1:5', '::-1')`. */
   slice(...specs: SliceSpec[]): Tensor {
-    return wrap(views.slice(this, specs));
+    return apply(ops.slice, this, arguments);
   }
 
   /** The elements along one axis. Copies only when it must. */
   flatten(): Tensor {
-    return wrap(views.reshape('flatten', this, [-1]));
+    return apply(ops.flatten, this, arguments);
   }
 
   /** Drops the given axes of size 1, or all of them. */
   squeeze(axis?: Axes): Tensor {
-    return wrap(views.squeeze(this, axis));
+    return apply(ops.squeeze, this, arguments);
   }
 
   /** Inserts an axis of size 1. */
   unsqueeze(axis: number): Tensor {
-    return wrap(views.unsqueeze(this, axis));
+    return apply(ops.unsqueeze, this, arguments);
   }
 
   /** Reverses the given axes, or all of them. */
   flip(axes?: Axes): Tensor {
-    return wrap(views.flip(this, axes));
+    return apply(ops.flip, this, arguments);
   }
 
   /** Broadcasts to `shape` with no copy; -1 keeps a size. */
   expand(shape: readonly number[]): Tensor {
-    return wrap(views.expand(this, shape));
+    return apply(ops.expand, this, arguments);
   }
 
   /** Sliding windows of `size` along `axis`, `step` apart. The window is a new last axis. */
-  unfold(axis: number, size: number, step = 1): Tensor {
-    return wrap(views.unfold(this, axis, size, step));
+  unfold(axis: number, size: number, step?: number): Tensor {
+    return apply(ops.unfold, this, arguments);
   }
 
   /** Cuts `axis` into a number of equal parts, or into parts of the given sizes. */
-  split(countOrSizes: number | readonly number[], axis = 0): Tensor[] {
-    return views.split(this, countOrSizes, axis).map((part) => wrap(part));
+  split(countOrSizes: number | readonly number[], axis?: number): Tensor[] {
+    return apply(ops.split, this, arguments);
   }
 
   /** Any layout within the storage. `offset` counts from this tensor's first element. */
-  asStrided(shape: readonly number[], strides: readonly number[], offset = 0): Tensor {
-    return wrap(views.asStrided(this, shape, strides, offset));
+  asStrided(shape: readonly number[], strides: readonly number[], offset?: number): Tensor {
+    return apply(ops.asStrided, this, arguments);
   }
 
   // ── Copy
 
   /** As another dtype; `this` if it has that dtype, unless `copy` is set. Integers wrap. */
-  to(dtype: DType, options?: { copy?: boolean }): Tensor {
-    const copy = flag('to', 'copy', optionsOf('to', options, ['copy']).copy);
-    const [view, code] = [viewOf('to', this), codeOf('to', dtype)];
-    return code === view.layout.dtype && !copy ? this : wrap(cast('to', view, code));
+  to(dtype: DTypeName | { dtype: DTypeName; copy?: boolean }, options?: { copy?: boolean }): Tensor {
+    return apply(ops.to, this, arguments);
   }
 
   /** A contiguous copy. */
   clone(): Tensor {
-    return wrap(cast('clone', viewOf('clone', this)));
+    return apply(ops.clone, this, arguments);
   }
 
   /** A new handle on the same storage if this is contiguous, and else a contiguous copy. */
   contiguous(): Tensor {
-    return wrap(views.contiguous(this));
+    return apply(ops.contiguous, this, arguments);
   }
 
   /** Joins tensors along an existing axis. */
-  static concat(tensors: readonly Tensor[], axis = 0): Tensor {
-    return wrap(assemble.join('concat', tensors, axis));
+  static concat(tensors: readonly Tensor[], axis?: number): Tensor {
+    return apply(ops.concat, this, arguments);
   }
 
   /** Joins tensors of one shape along a new axis. */
-  static stack(tensors: readonly Tensor[], axis = 0): Tensor {
-    return wrap(assemble.join('stack', tensors, axis));
+  static stack(tensors: readonly Tensor[], axis?: number): Tensor {
+    return apply(ops.stack, this, arguments);
   }
 
   /** Repeats the whole tensor along each axis. */
   tile(reps: number | readonly number[]): Tensor {
-    return wrap(assemble.tile(this, reps));
+    return apply(ops.tile, this, arguments);
   }
 
   /** Pads with `value`. `widths` is as NumPy's: a number, `[before, after]`, or one such pair per axis. */
-  pad(widths: PadWidths, value: Scalar = 0): Tensor {
-    return wrap(assemble.pad(this, widths, value));
+  pad(widths: PadWidths, value?: Scalar): Tensor {
+    return apply(ops.pad, this, arguments);
   }
 
   /** Zeroes each matrix above its diagonal `k`. */
-  tril(k = 0): Tensor {
-    return wrap(assemble.triangle('tril', this, k));
+  tril(k?: number): Tensor {
+    return apply(ops.tril, this, arguments);
   }
 
   /** Zeroes each matrix below its diagonal `k`. */
-  triu(k = 0): Tensor {
-    return wrap(assemble.triangle('triu', this, k));
+  triu(k?: number): Tensor {
+    return apply(ops.triu, this, arguments);
   }
 
   // ── In place
 
   /** Writes `source`, broadcast and cast, into this tensor. The two may overlap. */
   assign(source: Operand): this {
-    assign('assign', this, operandOf('assign', source));
-    return this;
+    return apply(ops.assign, this, arguments);
   }
 
   /** Writes `value` into every element. */
   fill(value: Scalar): this {
-    assign('fill', this, scalarOf('fill', value));
-    return this;
+    return apply(ops.fill, this, arguments);
   }
 
   // ── Arithmetic
 
   /** `this + other`. */
   add(other: Operand, options?: OutOptions): Tensor {
-    return wrap(binary('add', this, other, options), options);
+    return apply(ops.add, this, arguments);
   }
 
   /** `this - other`. */
   sub(other: Operand, options?: OutOptions): Tensor {
-    return wrap(binary('sub', this, other, options), options);
+    return apply(ops.sub, this, arguments);
   }
 
   /** `this * other`. */
   mul(other: Operand, options?: OutOptions): Tensor {
-    return wrap(binary('mul', this, other, options), options);
+    return apply(ops.mul, this, arguments);
   }
 
   /** `this / other`; integers give `fp32`. */
   div(other: Operand, options?: OutOptions): Tensor {
-    return wrap(binary('div', this, other, options), options);
+    return apply(ops.div, this, arguments);
   }
 
   /** The quotient, rounded down. An integer divided by zero gives 0. */
   floorDiv(other: Operand, options?: OutOptions): Tensor {
-    return wrap(binary('floorDiv', this, other, options), options);
+    return apply(ops.floorDiv, this, arguments);
   }
 
   /** The quotient, rounded towards zero. An integer divided by zero gives 0. */
   truncDiv(other: Operand, options?: OutOptions): Tensor {
-    return wrap(binary('truncDiv', this, other, options), options);
+    return apply(ops.truncDiv, this, arguments);
   }
 
   /** The remainder of `floorDiv`, which has the sign of `other`. */
   mod(other: Operand, options?: OutOptions): Tensor {
-    return wrap(binary('mod', this, other, options), options);
+    return apply(ops.mod, this, arguments);
   }
 
   /** `this ** other`. A negative integer exponent of an integer is an error. */
   pow(other: Operand, options?: OutOptions): Tensor {
-    return wrap(binary('pow', this, other, options), options);
+    return apply(ops.pow, this, arguments);
   }
 
   /** The smaller of each pair, or NaN if either is. */
   minimum(other: Operand, options?: OutOptions): Tensor {
-    return wrap(binary('minimum', this, other, options), options);
+    return apply(ops.minimum, this, arguments);
   }
 
   /** The larger of each pair, or NaN if either is. */
   maximum(other: Operand, options?: OutOptions): Tensor {
-    return wrap(binary('maximum', this, other, options), options);
+    return apply(ops.maximum, this, arguments);
   }
 
   /** The angle of the point (`other`, `this`), in radians. */
   atan2(other: Operand, options?: OutOptions): Tensor {
-    return wrap(binary('atan2', this, other, options), options);
+    return apply(ops.atan2, this, arguments);
   }
 
   /** `-this`. */
   neg(options?: OutOptions): Tensor {
-    return wrap(unary('neg', this, options), options);
+    return apply(ops.neg, this, arguments);
   }
 
   /** The absolute value. */
   abs(options?: OutOptions): Tensor {
-    return wrap(unary('abs', this, options), options);
+    return apply(ops.abs, this, arguments);
   }
 
   /** -1, 0 or 1, or NaN for NaN. */
   sign(options?: OutOptions): Tensor {
-    return wrap(unary('sign', this, options), options);
+    return apply(ops.sign, this, arguments);
   }
 
   /** `this * this`. */
   square(options?: OutOptions): Tensor {
-    return wrap(unary('square', this, options), options);
+    return apply(ops.square, this, arguments);
   }
 
   /** The square root. */
   sqrt(options?: OutOptions): Tensor {
-    return wrap(unary('sqrt', this, options), options);
+    return apply(ops.sqrt, this, arguments);
   }
 
   /** `1 / sqrt(this)`. */
   rsqrt(options?: OutOptions): Tensor {
-    return wrap(unary('rsqrt', this, options), options);
+    return apply(ops.rsqrt, this, arguments);
   }
 
   /** `1 / this`; integers give `fp32`. */
   reciprocal(options?: OutOptions): Tensor {
-    return wrap(unary('reciprocal', this, options), options);
+    return apply(ops.reciprocal, this, arguments);
   }
 
   /** `e ** this`. */
   exp(options?: OutOptions): Tensor {
-    return wrap(unary('exp', this, options), options);
+    return apply(ops.exp, this, arguments);
   }
 
   /** `exp(this) - 1`, accurate near zero. */
   expm1(options?: OutOptions): Tensor {
-    return wrap(unary('expm1', this, options), options);
+    return apply(ops.expm1, this, arguments);
   }
 
   /** The natural logarithm. */
   log(options?: OutOptions): Tensor {
-    return wrap(unary('log', this, options), options);
+    return apply(ops.log, this, arguments);
   }
 
   /** `log(1 + this)`, accurate near zero. */
   log1p(options?: OutOptions): Tensor {
-    return wrap(unary('log1p', this, options), options);
+    return apply(ops.log1p, this, arguments);
   }
 
   /** The logarithm to base 2. */
   log2(options?: OutOptions): Tensor {
-    return wrap(unary('log2', this, options), options);
+    return apply(ops.log2, this, arguments);
   }
 
   /** The sine of radians. */
   sin(options?: OutOptions): Tensor {
-    return wrap(unary('sin', this, options), options);
+    return apply(ops.sin, this, arguments);
   }
 
   /** The cosine of radians. */
   cos(options?: OutOptions): Tensor {
-    return wrap(unary('cos', this, options), options);
+    return apply(ops.cos, this, arguments);
   }
 
   /** The tangent of radians. */
   tan(options?: OutOptions): Tensor {
-    return wrap(unary('tan', this, options), options);
+    return apply(ops.tan, this, arguments);
   }
 
   /** The hyperbolic tangent. */
   tanh(options?: OutOptions): Tensor {
-    return wrap(unary('tanh', this, options), options);
+    return apply(ops.tanh, this, arguments);
   }
 
   /** The error function. */
   erf(options?: OutOptions): Tensor {
-    return wrap(unary('erf', this, options), options);
+    return apply(ops.erf, this, arguments);
   }
 
   /** Rounds down. */
   floor(options?: OutOptions): Tensor {
-    return wrap(unary('floor', this, options), options);
+    return apply(ops.floor, this, arguments);
   }
 
   /** Rounds up. */
   ceil(options?: OutOptions): Tensor {
-    return wrap(unary('ceil', this, options), options);
+    return apply(ops.ceil, this, arguments);
   }
 
   /** Rounds to the nearest whole number, halves to even. */
   round(options?: OutOptions): Tensor {
-    return wrap(unary('round', this, options), options);
+    return apply(ops.round, this, arguments);
   }
 
   /** Rounds towards zero. */
   trunc(options?: OutOptions): Tensor {
-    return wrap(unary('trunc', this, options), options);
+    return apply(ops.trunc, this, arguments);
   }
 
   /** Limits to [min, max]; either may be `null`. */
   clamp(min: Operand | null, max?: Operand | null | OutOptions, options?: OutOptions): Tensor {
-    return wrap(clamp(this, min, max, options), options ?? max);
+    return apply(ops.clamp, this, arguments);
   }
 
   // ── Compare
 
   /** `this == other`, as `bool`. */
   eq(other: Operand, options?: OutOptions): Tensor {
-    return wrap(binary('eq', this, other, options), options);
+    return apply(ops.eq, this, arguments);
   }
 
   /** `this != other`, as `bool`. */
   ne(other: Operand, options?: OutOptions): Tensor {
-    return wrap(binary('ne', this, other, options), options);
+    return apply(ops.ne, this, arguments);
   }
 
   /** `this < other`, as `bool`. */
   lt(other: Operand, options?: OutOptions): Tensor {
-    return wrap(binary('lt', this, other, options), options);
+    return apply(ops.lt, this, arguments);
   }
 
   /** `this <= other`, as `bool`. */
   le(other: Operand, options?: OutOptions): Tensor {
-    return wrap(binary('le', this, other, options), options);
+    return apply(ops.le, this, arguments);
   }
 
   /** `this > other`, as `bool`. */
   gt(other: Operand, options?: OutOptions): Tensor {
-    return wrap(binary('gt', this, other, options), options);
+    return apply(ops.gt, this, arguments);
   }
 
   /** `this >= other`, as `bool`. */
   ge(other: Operand, options?: OutOptions): Tensor {
-    return wrap(binary('ge', this, other, options), options);
+    return apply(ops.ge, this, arguments);
   }
 
   /** Whether both are nonzero. */
   logicalAnd(other: Operand, options?: OutOptions): Tensor {
-    return wrap(binary('logicalAnd', this, other, options), options);
+    return apply(ops.logicalAnd, this, arguments);
   }
 
   /** Whether either is nonzero. */
   logicalOr(other: Operand, options?: OutOptions): Tensor {
-    return wrap(binary('logicalOr', this, other, options), options);
+    return apply(ops.logicalOr, this, arguments);
   }
 
   /** Whether exactly one is nonzero. */
   logicalXor(other: Operand, options?: OutOptions): Tensor {
-    return wrap(binary('logicalXor', this, other, options), options);
+    return apply(ops.logicalXor, this, arguments);
   }
 
   /** Whether the element is zero. */
   logicalNot(options?: OutOptions): Tensor {
-    return wrap(unary('logicalNot', this, options), options);
+    return apply(ops.logicalNot, this, arguments);
   }
 
   /** Whether the element is NaN. */
   isNaN(options?: OutOptions): Tensor {
-    return wrap(unary('isNaN', this, options), options);
+    return apply(ops.isNaN, this, arguments);
   }
 
   /** Whether the element is neither NaN nor infinite. */
   isFinite(options?: OutOptions): Tensor {
-    return wrap(unary('isFinite', this, options), options);
+    return apply(ops.isFinite, this, arguments);
   }
 
   /** `a` where `mask` is nonzero, and `b` elsewhere. */
   static where(mask: Tensor, a: Operand, b: Operand, options?: OutOptions): Tensor {
-    return wrap(where(mask, a, b, options), options);
+    return apply(ops.where, this, arguments);
   }
 
   /** A copy with `value` where `mask`, which broadcasts to this tensor, is nonzero. */
   maskedFill(mask: Tensor, value: Operand, options?: OutOptions): Tensor {
-    return wrap(maskedFill(this, mask, value, options), options);
+    return apply(ops.maskedFill, this, arguments);
   }
 
   /** Whether shapes and values are the same. NaN equals nothing. */
   equals(other: Operand): boolean {
-    return equals(this, other);
+    return apply(ops.equals, this, arguments);
   }
 
   /** Whether `|this - other| <= atol + rtol * |other|` throughout. The defaults are 1e-5 and 1e-8. */
   allClose(other: Operand, options?: { rtol?: number; atol?: number }): boolean {
-    return allClose(this, other, options);
+    return apply(ops.allClose, this, arguments);
   }
 
   // ── Bits
 
   /** `this & other`. */
   bitwiseAnd(other: Operand, options?: OutOptions): Tensor {
-    return wrap(binary('bitwiseAnd', this, other, options), options);
+    return apply(ops.bitwiseAnd, this, arguments);
   }
 
   /** `this | other`. */
   bitwiseOr(other: Operand, options?: OutOptions): Tensor {
-    return wrap(binary('bitwiseOr', this, other, options), options);
+    return apply(ops.bitwiseOr, this, arguments);
   }
 
   /** `this ^ other`. */
   bitwiseXor(other: Operand, options?: OutOptions): Tensor {
-    return wrap(binary('bitwiseXor', this, other, options), options);
+    return apply(ops.bitwiseXor, this, arguments);
   }
 
   /** `this << other`. A count outside the dtype's width gives 0. */
   shiftLeft(other: Operand, options?: OutOptions): Tensor {
-    return wrap(binary('shiftLeft', this, other, options), options);
+    return apply(ops.shiftLeft, this, arguments);
   }
 
   /** `this >> other`, keeping the sign. A count outside the dtype's width shifts everything out. */
   shiftRight(other: Operand, options?: OutOptions): Tensor {
-    return wrap(binary('shiftRight', this, other, options), options);
+    return apply(ops.shiftRight, this, arguments);
   }
 
   /** `~this`. */
   bitwiseNot(options?: OutOptions): Tensor {
-    return wrap(unary('bitwiseNot', this, options), options);
+    return apply(ops.bitwiseNot, this, arguments);
   }
 
   // ── Reduce
 
   /** The sum: pairwise for floats, 64-bit for integers and `int32` for `bool`. */
   sum(axis?: Axes | null | ReduceOptions, options?: ReduceOptions): Tensor {
-    return wrap(reduce('sum', this, axis, options), options ?? axis);
+    return apply(ops.sum, this, arguments);
   }
 
   /** The product: 64-bit for integers. */
   prod(axis?: Axes | null | ReduceOptions, options?: ReduceOptions): Tensor {
-    return wrap(reduce('prod', this, axis, options), options ?? axis);
+    return apply(ops.prod, this, arguments);
   }
 
   /** The average; integers give `fp32`. */
   mean(axis?: Axes | null | ReduceOptions, options?: ReduceOptions): Tensor {
-    return wrap(reduce('mean', this, axis, options), options ?? axis);
+    return apply(ops.mean, this, arguments);
   }
 
   /** The smallest element, or NaN if there is one. */
   min(axis?: Axes | null | ReduceOptions, options?: ReduceOptions): Tensor {
-    return wrap(reduce('min', this, axis, options), options ?? axis);
+    return apply(ops.min, this, arguments);
   }
 
   /** The largest element, or NaN if there is one. */
   max(axis?: Axes | null | ReduceOptions, options?: ReduceOptions): Tensor {
-    return wrap(reduce('max', this, axis, options), options ?? axis);
+    return apply(ops.max, this, arguments);
   }
 
   /** The variance. */
   var(axis?: Axes | null | VarianceOptions, options?: VarianceOptions): Tensor {
-    return wrap(reduce('var', this, axis, options), options ?? axis);
+    return apply(ops.var, this, arguments);
   }
 
   /** The standard deviation. */
   std(axis?: Axes | null | VarianceOptions, options?: VarianceOptions): Tensor {
-    return wrap(reduce('std', this, axis, options), options ?? axis);
+    return apply(ops.std, this, arguments);
   }
 
   /** The square root of the sum of squares. */
   norm(axis?: Axes | null | ReduceOptions, options?: ReduceOptions): Tensor {
-    return wrap(reduce('norm', this, axis, options), options ?? axis);
+    return apply(ops.norm, this, arguments);
   }
 
   /** Whether some element is nonzero. */
   any(axis?: Axes | null | ReduceOptions, options?: ReduceOptions): Tensor {
-    return wrap(reduce('any', this, axis, options), options ?? axis);
+    return apply(ops.any, this, arguments);
   }
 
   /** Whether every element is nonzero. */
   all(axis?: Axes | null | ReduceOptions, options?: ReduceOptions): Tensor {
-    return wrap(reduce('all', this, axis, options), options ?? axis);
+    return apply(ops.all, this, arguments);
   }
 
   /** The index of the first smallest element or NaN; with no axis, in row-major order. */
   argmin(axis?: number | null | ReduceOptions, options?: ReduceOptions): Tensor {
-    return wrap(reduce('argmin', this, axis, options), options ?? axis);
+    return apply(ops.argmin, this, arguments);
   }
 
   /** The index of the first largest element or NaN; with no axis, in row-major order. */
   argmax(axis?: number | null | ReduceOptions, options?: ReduceOptions): Tensor {
-    return wrap(reduce('argmax', this, axis, options), options ?? axis);
+    return apply(ops.argmax, this, arguments);
   }
 
   // ── Scan and order
 
   /** Running sums, in the dtype of `sum`. */
-  cumsum(axis = -1): Tensor {
-    return wrap(order.scan('cumsum', this, axis));
+  cumsum(axis?: number): Tensor {
+    return apply(ops.cumsum, this, arguments);
   }
 
   /** Running products, in the dtype of `prod`. */
-  cumprod(axis = -1): Tensor {
-    return wrap(order.scan('cumprod', this, axis));
+  cumprod(axis?: number): Tensor {
+    return apply(ops.cumprod, this, arguments);
   }
 
   /** Running minima. A NaN stays to the end. */
-  cummin(axis = -1): Tensor {
-    return wrap(order.scan('cummin', this, axis));
+  cummin(axis?: number): Tensor {
+    return apply(ops.cummin, this, arguments);
   }
 
   /** Running maxima. A NaN stays to the end. */
-  cummax(axis = -1): Tensor {
-    return wrap(order.scan('cummax', this, axis));
+  cummax(axis?: number): Tensor {
+    return apply(ops.cummax, this, arguments);
   }
 
   /** Ascending and stable, with NaN last. */
-  sort(axis = -1): Tensor {
-    return wrap(order.sort('sort', this, axis));
+  sort(axis?: number): Tensor {
+    return apply(ops.sort, this, arguments);
   }
 
   /** The `int32` indices that would sort the axis. */
-  argsort(axis = -1): Tensor {
-    return wrap(order.sort('argsort', this, axis));
+  argsort(axis?: number): Tensor {
+    return apply(ops.argsort, this, arguments);
   }
 
   /** The `k` largest elements, largest first. NaN counts as largest, and ties go to the lower index. */
-  topk(k: number, axis = -1): { values: Tensor; indices: Tensor } {
-    const [values, indices] = order.topk(this, k, axis);
-    return { values: wrap(values), indices: wrap(indices) };
+  topk(k: number, axis?: number): { values: Tensor; indices: Tensor } {
+    return apply(ops.topk, this, arguments);
   }
 
   // ── Select and index
 
   /** The `int32` indices of the nonzero elements, as [count, ndim]. */
   nonzero(): Tensor {
-    return wrap(indexing.nonzero(this));
+    return apply(ops.nonzero, this, arguments);
   }
 
   /** The elements where `mask`, which broadcasts with this tensor, is nonzero, along one axis. */
   maskedSelect(mask: Tensor): Tensor {
-    return wrap(indexing.maskedSelect(this, mask));
+    return apply(ops.maskedSelect, this, arguments);
   }
 
   /** How often each value of a 1-d integer tensor occurs, as at least `length` `int32` counts. */
-  bincount(length = 0): Tensor {
-    return wrap(indexing.bincount(this, length));
+  bincount(length?: number): Tensor {
+    return apply(ops.bincount, this, arguments);
   }
 
   /** Picks along `axis`, which the shape of `indices` replaces. */
-  take(indices: Indices, axis = 0): Tensor {
-    return wrap(indexing.take(this, indices, axis));
+  take(indices: Indices, axis?: number): Tensor {
+    return apply(ops.take, this, arguments);
   }
 
   /** A copy with slice `i` of `source` added to slice `indices[i]`. */
-  indexAdd(indices: Indices, source: Operand, axis = 0): Tensor {
-    return wrap(indexing.scatter('indexAdd', this, indices, source, axis));
+  indexAdd(indices: Indices, source: Operand, axis?: number): Tensor {
+    return apply(ops.indexAdd, this, arguments);
   }
 
   /** For axis 0: `result[i][j] = this[indices[i][j]][j]`. */
-  gather(indices: Indices, axis = 0): Tensor {
-    return wrap(indexing.gather(this, indices, axis));
+  gather(indices: Indices, axis?: number): Tensor {
+    return apply(ops.gather, this, arguments);
   }
 
   /** A copy with, for axis 0, `result[indices[i][j]][j] = source[i][j]`. The last write wins. */
-  scatter(indices: Indices, source: Operand, axis = 0): Tensor {
-    return wrap(indexing.scatter('scatter', this, indices, source, axis));
+  scatter(indices: Indices, source: Operand, axis?: number): Tensor {
+    return apply(ops.scatter, this, arguments);
   }
 
   /** As `scatter`, but adds. */
-  scatterAdd(indices: Indices, source: Operand, axis = 0): Tensor {
-    return wrap(indexing.scatter('scatterAdd', this, indices, source, axis));
+  scatterAdd(indices: Indices, source: Operand, axis?: number): Tensor {
+    return apply(ops.scatterAdd, this, arguments);
   }
 
   // ── Matmul
 
   /** The matrix product, with NumPy's rules for 1-d operands and for batches. */
   matmul(other: Tensor, options?: OutOptions): Tensor {
-    return wrap(matmul(this, other, options), options);
+    return apply(ops.matmul, this, arguments);
   }
 
   // ── Lifetime
 
   /** Frees the storage now, unless a view still uses it. Optional; a second call is harmless. */
   dispose(): void {
+    limitArguments('dispose', 0, arguments);
     refuseWhileLent('dispose');
     release(anyViewOf('dispose', this));
   }
@@ -884,17 +873,8 @@ export class Tensor {
 
   /** Spares this tensor when its `scope` ends. */
   keep(): this {
+    limitArguments('keep', 0, arguments);
     viewOf('keep', this).isKept = true;
     return this;
   }
-}
-
-refuseSurplusArguments(Tensor.prototype);
-
-const Construct = Tensor as unknown as new (view: View) => Tensor;
-
-/** @internal The tensor for an op's result: the caller's `out` if it was given, else a new one. */
-export function wrap(view: View, options?: unknown): Tensor {
-  const out = typeof options === 'object' ? (options as OutOptions | null)?.out : undefined;
-  return out && findView(out) === view ? out : new Construct(view);
 }

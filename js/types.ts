@@ -1,5 +1,5 @@
 // Public types that do not mention Tensor.
-import type { DType, Scalar, TypedArray } from './engine/dtypes.ts';
+import type { DType, DTypeName, Scalar, TypedArray } from './engine/dtypes.ts';
 
 /** A value, nested arrays of values, or a typed array. Rows may be typed arrays. */
 export type TensorLike = Scalar | boolean | TypedArray | Uint8ClampedArray | readonly TensorLike[];
@@ -23,6 +23,8 @@ export interface Payload {
 }
 
 export interface FromOptions {
+  /** The dtype, if it is not given by position. */
+  dtype?: DTypeName;
   /** The shape to give the data, in place of its own. */
   shape?: readonly number[];
   /** Copies a typed array instead of aliasing it: the fast choice for data that is used often. */

@@ -1,13 +1,7 @@
 // Imports that scripts/lib/bundles.mjs resolves.
 declare module '*.wasm' {
-  const compiled: WebAssembly.Module;
-  export default compiled;
-}
-
-/** The binary as the text that the platform's `decodeBinary` reads. */
-declare module '*.wasm?text' {
-  const text: string;
-  export default text;
+  const binary: import('./engine/binaries.ts').Binary;
+  export default binary;
 }
 
 /** A worker's entry point, bundled into one script. */

@@ -1,5 +1,6 @@
 // Turns a race's results into Markdown and verdicts.
 import { CONTENDERS, OURS } from '../contenders.mjs';
+import { baselineCommit } from './baseline.mjs';
 import { formatRatio, formatTable, formatTime } from './format.mjs';
 import { versionOf } from './packages.mjs';
 import { geometricMean, medianRatio } from './statistics.mjs';
@@ -55,7 +56,8 @@ function describeAbsences(results, name) {
 
 function describeContender(name, details) {
   const { package: packageName } = CONTENDERS[name];
-  return `${packageName} ${versionOf(packageName)}${details ? ` (${details})` : ''}`;
+  const version = packageName ? `${packageName} ${versionOf(packageName)}` : `commit ${baselineCommit()}`;
+  return `${version}${details ? ` (${details})` : ''}`;
 }
 
 /** Markdown blocks. An extra column is { title, cell(result) }; empty columns are left out. */

@@ -1,4 +1,4 @@
-// Generated from the C headers by scripts/generate-abi.mjs. Do not edit.
+// Generated from the C headers by `npm run build`. Do not edit.
 
 export const MAX_RANK = 8;
 export const MAX_SIZE = 2147483647;
@@ -146,17 +146,31 @@ export const Area = {
   transfer: 32768,
 } as const;
 
-export interface Functions {
-  syn_activate(activation: number, x: number, out: number): number;
+export const packConvOptions = (fields: { stride: readonly number[]; padding: readonly number[]; dilation: readonly number[]; groups: number; activation: number }): number[] =>
+  [...fields.stride, ...fields.padding, ...fields.dilation, fields.groups, fields.activation];
+
+export const packPoolOptions = (fields: { size: readonly number[]; stride: readonly number[]; padding: readonly number[] }): number[] =>
+  [...fields.size, ...fields.stride, ...fields.padding];
+
+export const packQuantized = (fields: { blocks: readonly number[]; format: number; rows: number; cols: number }): number[] =>
+  [...fields.blocks, fields.format, fields.rows, fields.cols];
+
+export const packRng = (fields: { seed: readonly number[]; position: readonly number[] }): number[] =>
+  [...fields.seed, ...fields.position];
+
+export const packReduceOptions = (fields: { axes: number; axisCount: number; ddof: number; keepDims: boolean }): number[] =>
+  [fields.axes, fields.axisCount, fields.ddof, +fields.keepDims];
+
+export const packSliceSpec = (fields: { kind: number; start: number; stop: number; step: number }): number[] =>
+  [fields.kind, fields.start, fields.stop, fields.step];
+
+export interface CoreFunctions {
   syn_all_close(a: number, b: number, rtol: number, atol: number, answer: number): number;
   syn_allocate(shape: number, rank: number, dtype: number, result: number): number;
   syn_arange(start: number, stop: number, step: number, dtype: number, result: number): number;
   syn_argsort(a: number, axis: number, out: number): number;
   syn_as_strided_within(a: number, capacity: number, shape: number, strides: number, rank: number, offset: number, view: number): number;
   syn_assign(target: number, source: number): number;
-  syn_attention(q: number, k: number, v: number, mask: number, isCausal: number, scale: number, out: number): number;
-  syn_avg_pool2d(x: number, options: number, out: number): number;
-  syn_batch_norm(x: number, mean: number, variance: number, weight: number, bias: number, eps: number, out: number): number;
   syn_bernoulli(rng: number, shape: number, rank: number, p: number, dtype: number, result: number): number;
   syn_binary(op: number, a: number, b: number, out: number): number;
   syn_bincount(a: number, length: number, out: number): number;
@@ -165,13 +179,11 @@ export interface Functions {
   syn_check_writable(tensor: number): number;
   syn_clamp(a: number, low: number, high: number, out: number): number;
   syn_concat(tensors: number, count: number, axis: number, out: number): number;
-  syn_conv2d(x: number, weight: number, bias: number, options: number, out: number): number;
   syn_convert(source: number, from: number, target: number, to: number, count: number): number;
   syn_cummax(a: number, axis: number, out: number): number;
   syn_cummin(a: number, axis: number, out: number): number;
   syn_cumprod(a: number, axis: number, out: number): number;
   syn_cumsum(a: number, axis: number, out: number): number;
-  syn_dequantize(weight: number, rows: number, out: number): number;
   syn_describe(shape: number, rank: number, dtype: number, result: number): number;
   syn_equals(a: number, b: number, answer: number): number;
   syn_expand(a: number, shape: number, rank: number, view: number): number;
@@ -181,25 +193,16 @@ export interface Functions {
   syn_gather(a: number, indices: number, axis: number, out: number): number;
   syn_host_tile_family(isFused: number): number;
   syn_index_add(a: number, indices: number, source: number, axis: number, out: number): number;
-  syn_interpolate(x: number, height: number, width: number, mode: number, out: number): number;
   syn_last_error(): number;
-  syn_layer_norm(x: number, weight: number, bias: number, eps: number, out: number): number;
-  syn_linear(x: number, weight: number, bias: number, activation: number, out: number): number;
   syn_linspace(start: number, stop: number, count: number, dtype: number, result: number): number;
-  syn_log_softmax(x: number, axis: number, out: number): number;
   syn_masked_fill(a: number, mask: number, value: number, out: number): number;
   syn_masked_select(a: number, mask: number, out: number): number;
   syn_matmul(a: number, b: number, out: number): number;
-  syn_max_pool2d(x: number, options: number, out: number): number;
   syn_multinomial(rng: number, weights: number, count: number, result: number): number;
   syn_nonzero(a: number, out: number): number;
   syn_normal(rng: number, shape: number, rank: number, mean: number, std: number, dtype: number, result: number): number;
   syn_pad(a: number, widths: number, pairs: number, value: number, out: number): number;
   syn_permute(a: number, axes: number, count: number, view: number): number;
-  syn_quantize(weight: number, format: number, result: number): number;
-  syn_quantized_from_bytes(bytes: number, rows: number, cols: number, format: number, result: number): number;
-  syn_quantized_linear(x: number, weight: number, bias: number, activation: number, out: number): number;
-  syn_quantized_to_bytes(weight: number, out: number): number;
   syn_randn(rng: number, shape: number, rank: number, dtype: number, result: number): number;
   syn_random(rng: number, shape: number, rank: number, dtype: number, result: number): number;
   syn_randperm(rng: number, count: number, result: number): number;
@@ -207,8 +210,6 @@ export interface Functions {
   syn_relaxable_kernel(index: number): number;
   syn_reshape_view(a: number, shape: number, rank: number, view: number, needsCopy: number): number;
   syn_resolve_indices(a: number, indices: number, axis: number, out: number): number;
-  syn_rms_norm(x: number, weight: number, eps: number, out: number): number;
-  syn_rope(x: number, offset: number, base: number, out: number): number;
   syn_scatter(a: number, indices: number, source: number, axis: number, out: number): number;
   syn_scatter_add(a: number, indices: number, source: number, axis: number, out: number): number;
   syn_set_size_limit(bytes: number): void;
@@ -220,7 +221,6 @@ export interface Functions {
   syn_shape_strides(shape: number, rank: number, strides: number): number;
   syn_shape_unravel(position: number, shape: number, rank: number, index: number): number;
   syn_slice(a: number, specs: number, count: number, view: number): number;
-  syn_softmax(x: number, axis: number, out: number): number;
   syn_sort(a: number, axis: number, out: number): number;
   syn_split(a: number, sizes: number, count: number, axis: number, views: number): number;
   syn_squeeze(a: number, axes: number, count: number, view: number): number;
@@ -243,10 +243,33 @@ export interface Functions {
   syn_where(mask: number, a: number, b: number, out: number): number;
 }
 
-export interface ThreadFunctions {
+export interface ThreadsFunctions {
   syn_threads_hold(isHeld: number): void;
   syn_threads_new_stack(): number;
   syn_threads_report_death(): void;
+  syn_threads_report_linked(thread: number, sides: number): void;
   syn_threads_resize(count: number): void;
-  syn_threads_work(worker: number): void;
+  syn_threads_work(worker: number, sides: number): void;
+}
+
+export interface NnFunctions {
+  syn_activate(activation: number, x: number, out: number): number;
+  syn_attention(q: number, k: number, v: number, mask: number, isCausal: number, scale: number, out: number): number;
+  syn_avg_pool2d(x: number, options: number, out: number): number;
+  syn_batch_norm(x: number, mean: number, variance: number, weight: number, bias: number, eps: number, out: number): number;
+  syn_conv2d(x: number, weight: number, bias: number, options: number, out: number): number;
+  syn_dequantize(weight: number, rows: number, out: number): number;
+  syn_interpolate(x: number, height: number, width: number, mode: number, out: number): number;
+  syn_layer_norm(x: number, weight: number, bias: number, eps: number, out: number): number;
+  syn_linear(x: number, weight: number, bias: number, activation: number, out: number): number;
+  syn_log_softmax(x: number, axis: number, out: number): number;
+  syn_max_pool2d(x: number, options: number, out: number): number;
+  syn_nn_relaxable_kernel(index: number): number;
+  syn_quantize(weight: number, format: number, result: number): number;
+  syn_quantized_from_bytes(bytes: number, rows: number, cols: number, format: number, result: number): number;
+  syn_quantized_linear(x: number, weight: number, bias: number, activation: number, out: number): number;
+  syn_quantized_to_bytes(weight: number, out: number): number;
+  syn_rms_norm(x: number, weight: number, eps: number, out: number): number;
+  syn_rope(x: number, offset: number, base: number, out: number): number;
+  syn_softmax(x: number, axis: number, out: number): number;
 }

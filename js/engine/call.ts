@@ -6,7 +6,6 @@ import { TensorError } from './errors.ts';
 import {
   blank,
   closeFrame,
-  describe,
   field,
   frameOp,
   integers,
@@ -61,14 +60,14 @@ export function switchEngine(op: string, changes: Partial<Settings>): void {
  * Runs `body` in a frame. If the heap is full, parks everything and runs it once more; if a worker
  * is lost, runs it again on one thread.
  */
-export function call<T, A, B>(op: string, body: (a: A, b: B) => T, a?: A, b?: B): T {
+export function call<T, A, B, C>(op: string, body: (a: A, b: B, c: C) => T, a?: A, b?: B, c?: C): T {
   enter(op);
   sweep(op);
   for (let isRetry = false; ; isRetry = true) {
     openFrame(op);
     beginStaging(isRetry);
     try {
-      return body(a as A, b as B);
+      return body(a as A, b as B, c as C);
     } catch (error) {
       const isFull = !isRetry && error instanceof TensorError && error.code === 'memory';
       if (!isFull && !instance.pool?.isLost) throw error;
@@ -81,30 +80,33 @@ export function call<T, A, B>(op: string, body: (a: A, b: B) => T, a?: A, b?: B)
   }
 }
 
-function computeOnce(invoke: (result: number) => number, out: View | undefined): View {
+type Invoke<Args extends readonly unknown[]> = (result: number, ...args: Args) => number;
+
+function computeOnce<Args extends readonly unknown[]>(invoke: Invoke<Args>, args: Args, out: View | undefined): View {
   const result = out ? write(out) : blank();
-  check(frameOp, invoke(result));
+  check(frameOp, invoke(result, ...args));
   if (!out) return adopt(result);
   writeBack(out, result);
   return out;
 }
 
+const NO_ARGUMENTS: readonly unknown[] = [];
+
 /** Runs an op that makes a new tensor, or writes to `out`. */
-export function compute(op: string, invoke: (result: number) => number, out?: View): View {
-  return call(op, computeOnce, invoke, out);
+export function compute<Args extends readonly unknown[] = []>(op: string, invoke: Invoke<Args>, args = NO_ARGUMENTS as Args, out?: View): View {
+  return call(op, computeOnce<Args>, invoke, args, out);
 }
 
-/** Runs an op that gives a new layout on the same storage, and so needs none of its bytes. */
-export function derive(
-  op: string,
-  view: View,
-  invoke: (source: number, result: number) => number,
-): View {
-  return call(op, () => {
-    const result = blank();
-    check(op, invoke(describe(view.layout), result));
-    return new View(view.storage, readLayout(result), view.anchor);
-  });
+function deriveOnce<Args extends readonly unknown[]>(invoke: Invoke<Args>, args: Args): View {
+  const result = blank();
+  check(frameOp, invoke(result, ...args));
+  const { storage, anchor } = args[0] as View;
+  return new View(storage, readLayout(result), anchor);
+}
+
+/** Runs an op that gives a new layout on its first argument's storage, and so needs no bytes. */
+export function derive<Args extends readonly unknown[]>(op: string, invoke: Invoke<Args>, args: Args): View {
+  return call(op, deriveOnce<Args>, invoke, args);
 }
 
 /** The contiguous layout of a shape, which the engine checks against its limits. */

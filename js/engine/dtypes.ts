@@ -4,6 +4,20 @@ import { fail, show } from './errors.ts';
 /** The name of an element type. */
 export type DType = keyof typeof Dtype;
 
+/** NumPy's names for the float dtypes, with ours. */
+interface Spellings {
+  float64: 'fp64';
+  float32: 'fp32';
+  float16: 'fp16';
+  bfloat16: 'bf16';
+}
+
+/** A dtype by our name, or by NumPy's. */
+export type DTypeName = DType | keyof Spellings;
+
+/** A dtype as an argument: its name, alone or in an object. */
+export type DTypeLike<Name extends DTypeName = DTypeName> = Name | { dtype: Name };
+
 /** @internal The engine's number for a dtype. */
 export type Code = (typeof Dtype)[DType];
 
@@ -19,6 +33,29 @@ export type TypedArray =
   | Uint16Array
   | Uint32Array
   | BigUint64Array;
+
+/** An array on an `ArrayBuffer` of its own, which `Blob` and `Response` take. */
+export type Copy<Kind extends TypedArray> = ReturnType<Kind['slice']>;
+
+interface Readings {
+  bool: Uint8Array;
+  int4: Int8Array;
+  int8: Int8Array;
+  int16: Int16Array;
+  int32: Int32Array;
+  int64: BigInt64Array;
+  uint8: Uint8Array;
+  uint16: Uint16Array;
+  uint32: Uint32Array;
+  uint64: BigUint64Array;
+  fp16: Float32Array;
+  bf16: Float32Array;
+  fp32: Float32Array;
+  fp64: Float64Array;
+}
+
+/** The array that a dtype's elements are read as. */
+export type ArrayOf<Name extends DTypeName> = Copy<Readings[Name extends keyof Spellings ? Spellings[Name] : Name]>;
 
 /** One element: a `bigint` for `int64` and `uint64`, and a `number` otherwise. */
 export type Scalar = number | bigint;
@@ -56,7 +93,9 @@ export const WIDTHS = ARRAYS.map((type) => type.BYTES_PER_ELEMENT);
 /** @internal */
 export const SEEN_AS = NAMES.map((name) => Dtype[TRAITS[name][1] ?? name]);
 
+const SPELLINGS: Spellings = { float64: 'fp64', float32: 'fp32', float16: 'fp16', bfloat16: 'bf16' };
 const CODES = new Map<unknown, Code>(Object.entries(Dtype));
+for (const [spelling, name] of Object.entries(SPELLINGS)) CODES.set(spelling, Dtype[name as DType]);
 
 // By tag, because `instanceof` refuses arrays from another realm.
 const BY_TAG = new Map<string, Code>([

@@ -119,14 +119,11 @@ export function double(value: number): number {
   return field(number(value), Field.base);
 }
 
-/** A struct that starts with a copy of a descriptor, and goes on with `words`. */
-export function extended(descriptor: number, words: readonly number[]): number {
-  const address = room(DESCRIPTOR_BYTES + 4 * words.length);
-  const [from, to] = [descriptor >>> 2, address >>> 2];
-  const heap = heapWords;
-  for (let i = 0; i < Field.end; i++) heap[to + i] = heap[from + i];
-  for (let i = 0; i < words.length; i++) heap[to + Field.end + i] = words[i];
-  return address;
+/** A descriptor's words, for a struct that holds a tensor. */
+export function wordsOf(descriptor: number): number[] {
+  const words = new Array<number>(Field.end);
+  for (let i = 0; i < Field.end; i++) words[i] = heapWords[(descriptor >>> 2) + i];
+  return words;
 }
 
 function isDescribed({ dtype, offset, shape, strides }: Layout, at: number): boolean {

@@ -1,15 +1,15 @@
 // Turns settings into a running instance of the engine.
-import { compileEngine, compileRelaxedKernels } from '#binaries';
-import type { Modules } from '../binaries/posted.ts';
+import core from '../wasm/core.wasm';
 import sourcesHash from '../wasm/sources.sha256';
+import { type Binary, compile, compileRelaxed } from './binaries.ts';
 import { fail } from './errors.ts';
-import { type Exports, installRelaxedKernels } from './exports.ts';
+import { type Exports, installRelaxedKernels, type Placement } from './linking.ts';
 
 /** What `syn_wasm_build_id` gives in a module built from the same sources. */
 const BUILD_ID = sourcesHash.slice(0, 8);
 const PAGE_BYTES = 65536;
 const MAX_PAGES = 65536;
-/** The stack and static data; INITIAL_MEMORY in cmake/binaries.cmake. */
+/** The stack and static data; INITIAL_MEMORY in scripts/lib/engine-build.mjs. */
 export const MIN_HEAP_BYTES = 2 ** 20;
 
 export interface Settings {
@@ -27,6 +27,8 @@ export interface Pool {
   readonly isLost: boolean;
   /** Keeps ops on the calling thread, or lets them go again. */
   hold(isHeld: boolean): void;
+  /** Has every worker link a side module that the calling thread just has. */
+  link(side: Placement): void;
 }
 
 export interface Instance {
@@ -34,10 +36,14 @@ export interface Instance {
   readonly memory: WebAssembly.Memory;
   readonly relaxedSimd: boolean;
   readonly pool?: Pool;
+  /** The exports of the side modules linked so far, by name. */
+  readonly sides: Record<string, object>;
 }
 
-let ownModule: WebAssembly.Module | undefined;
-let relaxedModule: WebAssembly.Module | null | undefined;
+export interface Modules {
+  engine: WebAssembly.Module;
+  relaxed: WebAssembly.Module | null;
+}
 
 // iOS and 32-bit hosts refuse to reserve a large maximum, so step down until one is granted.
 function createMemory(op: string, maxBytes: number, shared: boolean): WebAssembly.Memory {
@@ -54,10 +60,9 @@ function createMemory(op: string, maxBytes: number, shared: boolean): WebAssembl
   }
 }
 
-function compileOwnModule(op: string): WebAssembly.Module {
+export function compileOrExplain(op: string, binary: Binary, isShared = false): WebAssembly.Module {
   try {
-    ownModule ??= compileEngine();
-    return ownModule;
+    return compile(binary, isShared);
   } catch (cause) {
     const needs =
       'the host must support WebAssembly with SIMD (Node 20, Chrome 91, Firefox 89, Safari 16.4), ' +
@@ -91,20 +96,11 @@ function instantiate(op: string, module: WebAssembly.Module, env: WebAssembly.Mo
   return exports as Exports;
 }
 
-// A host without relaxed SIMD, or one that forbids compiling bytes, keeps the plain kernels.
-function compileRelaxedModule(): WebAssembly.Module | null {
-  try {
-    relaxedModule ??= compileRelaxedKernels();
-  } catch {
-    relaxedModule = null;
-  }
-  return relaxedModule;
-}
-
-export function modulesFor(op: string, settings: Settings): Modules {
+/** `threaded` is the core for a shared memory, in place of the usual one. */
+export function modulesFor(op: string, settings: Settings, threaded?: Binary): Modules {
   return {
-    engine: settings.module ?? compileOwnModule(op),
-    relaxed: settings.deterministic || relaxedModule === null ? null : compileRelaxedModule(),
+    engine: threaded ? compile(threaded) : (settings.module ?? compileOrExplain(op, core)),
+    relaxed: settings.deterministic ? null : compileRelaxed(core, !!threaded),
   };
 }
 
@@ -120,9 +116,9 @@ export function start(
   const env = { memory, emscripten_notify_memory_growth: onGrowth, ...(abandon && { abandon }) };
   const exports = instantiate(op, engine, env);
   exports._initialize();
-  if (relaxed) installRelaxedKernels(exports, relaxed, memory);
+  if (relaxed) installRelaxedKernels(exports, memory, relaxed);
   exports.syn_use_tile_family(exports.syn_host_tile_family(Number(relaxed !== null)));
-  return { exports, memory, relaxedSimd: relaxed !== null };
+  return { exports, memory, relaxedSimd: relaxed !== null, sides: {} };
 }
 
 export function load(op: string, settings: Settings, onGrowth: () => void): Instance {

@@ -1,8 +1,9 @@
 // The running instance, and views on its memory.
 import { Area, Status } from './abi.ts';
+import type { CompiledModules } from './binaries.ts';
 import { ARRAYS, type TypedArray } from './dtypes.ts';
 import { type ErrorCode, fail, TensorError } from './errors.ts';
-import type { Exports } from './exports.ts';
+import type { Exports } from './linking.ts';
 import { type Instance, load, modulesFor, type Settings } from './loader.ts';
 
 export let settings: Settings = { deterministic: false, maxHeapBytes: Infinity };
@@ -41,8 +42,11 @@ export function restart(op: string, next: Settings, beforeSwitch?: () => void): 
   isReady = true;
 }
 
-/** The modules for another engine, by default with the same settings. */
-export const compiledModules = (op: string, given = settings) => modulesFor(op, given);
+/** What another engine with our settings needs to start, compiled. */
+export function modulesOfCore(op: string): CompiledModules {
+  const { engine, relaxed } = modulesFor(op, settings);
+  return { core: engine, 'core-relaxed': relaxed };
+}
 
 export function refuseWhileLent(op: string): void {
   if (isLent) fail('engine', op, 'cannot run inside borrow(); use the tensor after it returns');

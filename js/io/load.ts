@@ -1,4 +1,4 @@
-import { fail, newBytes, optionsOf, show, signalOf, TensorError } from '../core.ts';
+import { limitArguments, fail, newBytes, optionsOf, show, signalOf, TensorError } from '../core.ts';
 import type { ByteSource } from '../platform/files.ts';
 import { identify, SIGNATURE_BYTES } from './identify.ts';
 import { parseNpy } from './npy.ts';
@@ -88,6 +88,7 @@ export async function load(
   source: string | URL | Response | Blob,
   options?: LoadOptions,
 ): Promise<TensorFile> {
+  limitArguments('load', 2, arguments);
   const given = optionsOf(OP, options, ['onProgress', 'signal', 'maxExpandedBytes']);
   const [signal, limit] = [
     signalOf(OP, given.signal),

@@ -1,7 +1,7 @@
 // NumPy's .npy format, versions 1 to 3.
 import { TextDecoder, TextEncoder } from '#files';
-import { bytesIn, newBytes, scope, show, type Tensor } from '../core.ts';
-import type { DType } from '../engine/dtypes.ts';
+import { limitArguments, bytesIn, newBytes, scope, show, type Tensor } from '../core.ts';
+import type { Copy, DType } from '../engine/dtypes.ts';
 import { requireFormat } from './identify.ts';
 import { type Cursor, elementCount, fieldsOf, type Reading, readInMemory } from './reading.ts';
 import { labelOf, shapeIn, writeElements } from './writing.ts';
@@ -132,11 +132,12 @@ export function readNpyAs(op: string, bytes: Uint8Array): Tensor {
 
 /** The array in a `.npy` file, as a contiguous tensor. */
 export function readNpy(bytes: Uint8Array | ArrayBuffer): Tensor {
+  limitArguments('readNpy', 1, arguments);
   return readNpyAs('readNpy', bytesIn('readNpy', bytes));
 }
 
 /** @internal */
-export function writeNpyAs(op: string, tensor: Tensor): Uint8Array {
+export function writeNpyAs(op: string, tensor: Tensor): Copy<Uint8Array> {
   const label = labelOf(op, tensor, 'npy', DTYPES);
   const shape = shapeIn(op, tensor);
   const tuple = `(${shape.join(', ')}${shape.length === 1 ? ',' : ''})`;
@@ -151,6 +152,7 @@ export function writeNpyAs(op: string, tensor: Tensor): Uint8Array {
 }
 
 /** A `.npy` file. NumPy has no `bf16` or `int4`. */
-export function writeNpy(tensor: Tensor): Uint8Array {
+export function writeNpy(tensor: Tensor): Copy<Uint8Array> {
+  limitArguments('writeNpy', 1, arguments);
   return writeNpyAs('writeNpy', tensor);
 }

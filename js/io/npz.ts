@@ -1,6 +1,7 @@
 // NumPy's .npz format: a zip archive of .npy files.
 import { type UnzipFileInfo, unzipSync, ZipPassThrough, zipSync } from 'fflate/browser';
-import { bytesIn, fail, flag, optionsOf, show, type Tensor, TensorError } from '../core.ts';
+import { limitArguments, bytesIn, fail, flag, optionsOf, show, type Tensor, TensorError } from '../core.ts';
+import type { Copy } from '../engine/dtypes.ts';
 import { PYTORCH, requireFormat } from './identify.ts';
 import { readNpyAs, writeNpyAs } from './npy.ts';
 import { fieldsOf } from './reading.ts';
@@ -149,6 +150,7 @@ export function readNpz(
   bytes: Uint8Array | ArrayBuffer,
   options?: NpzOptions,
 ): Map<string, Tensor> {
+  limitArguments('readNpz', 2, arguments);
   const op = 'readNpz';
   const { maxExpandedBytes, only } = optionsOf(op, options, ['maxExpandedBytes', 'only']);
   if (only !== undefined && !Array.isArray(only))
@@ -162,7 +164,8 @@ const MAX_ENTRIES = 0xffff;
 const MAX_ARCHIVE_BYTES = 0xf0000000;
 
 /** A `.npz` file, as from `numpy.savez` or, with `compress`, `numpy.savez_compressed`. */
-export function writeNpz(tensors: NamedTensors, options?: { compress?: boolean }): Uint8Array {
+export function writeNpz(tensors: NamedTensors, options?: { compress?: boolean }): Copy<Uint8Array> {
+  limitArguments('writeNpz', 2, arguments);
   const op = 'writeNpz';
   const compress = flag(op, 'compress', optionsOf(op, options, ['compress']).compress);
   const entries = entriesOf(op, 'the tensors', tensors) as [string, Tensor][];

@@ -1,7 +1,7 @@
 // The safetensors format: a length, a JSON header, and the tensors' bytes with no gaps.
 import { TextDecoder, TextEncoder } from '#files';
-import { bytesIn, fail, isOptions, newBytes, show, type Tensor } from '../core.ts';
-import type { DType } from '../engine/dtypes.ts';
+import { limitArguments, bytesIn, fail, isOptions, newBytes, show, type Tensor } from '../core.ts';
+import type { Copy, DType } from '../engine/dtypes.ts';
 import { requireFormat } from './identify.ts';
 import { type Cursor, elementCount, fieldsOf, type Reading, readInMemory } from './reading.ts';
 import {
@@ -125,6 +125,7 @@ export function* parseSafetensors(cursor: Cursor): Reading<TensorFile> {
 
 /** The tensors and metadata in a `.safetensors` file. For a large file, `load` takes less memory. */
 export function readSafetensors(bytes: Uint8Array | ArrayBuffer): TensorFile {
+  limitArguments('readSafetensors', 1, arguments);
   const op = 'readSafetensors';
   return readInMemory(op, requireFormat(op, bytesIn(op, bytes), 'safetensors'), parseSafetensors);
 }
@@ -133,7 +134,8 @@ export function readSafetensors(bytes: Uint8Array | ArrayBuffer): TensorFile {
 export function writeSafetensors(
   tensors: NamedTensors,
   metadata?: Readonly<Record<string, string>> | ReadonlyMap<string, string>,
-): Uint8Array {
+): Copy<Uint8Array> {
+  limitArguments('writeSafetensors', 2, arguments);
   const op = 'writeSafetensors';
   const entries = (entriesOf(op, 'the tensors', tensors) as [string, Tensor][]).map(
     ([name, tensor]) => {

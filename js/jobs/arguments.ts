@@ -2,7 +2,7 @@
 import { fail, show, type Tensor } from '../core.ts';
 
 import { BLOCK_BYTES } from '../nn/formats.ts';
-import { type QuantizedFormat, QuantizedTensor } from '../nn/quantized.ts';
+import { type QuantizedFormat, QuantizedTensor } from '../nn/index.ts';
 
 const MAX_DEPTH = 10;
 const SPECIAL_NUMBERS = new Map<unknown, number>([

@@ -1,4 +1,4 @@
-import { fail, isOptions, optionsOf, scope, show, Tensor, withSizeLimit } from '../core.ts';
+import { limitArguments, fail, isOptions, optionsOf, scope, show, Tensor, withSizeLimit } from '../core.ts';
 import type { Payload, SerializedTensor } from '../types.ts';
 import { readArguments } from './arguments.ts';
 import { operationOf } from './operations.ts';
@@ -85,6 +85,7 @@ export function execute<Output>(
 
 /** Runs a job on this thread. It takes and returns plain JSON, and the job need not be trusted. */
 export function runJob(job: Job, limits?: JobLimits): JobResult {
+  limitArguments('runJob', 2, arguments);
   const maxBytes = maxBytesOf('runJob', optionsOf('runJob', limits, ['maxBytes']).maxBytes);
   return execute(
     readJob(job),

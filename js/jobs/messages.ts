@@ -1,7 +1,7 @@
 // What passes between a runner and its worker.
 
-import type { Modules } from '../binaries/posted.ts';
 import { Tensor } from '../core.ts';
+import type { CompiledModules } from '../engine/binaries.ts';
 import type { DType } from '../engine/dtypes.ts';
 import type { ErrorCode } from '../engine/errors.ts';
 import type { Payload, SerializedTensor } from '../types.ts';
@@ -17,7 +17,7 @@ export interface Packed {
 export interface Request {
   job: Required<Job<unknown>>;
   maxBytes: number;
-  modules: Modules;
+  modules: CompiledModules;
   packsOutputs: boolean;
 }
 

@@ -1,7 +1,6 @@
 import { startWorker } from '#workers';
-import {
-  compiledModules,
-  fail,
+import { limitArguments,
+  fail, modulesOfCore, modulesOfSide, ops,
   isTensor,
   optionsOf,
   show,
@@ -9,6 +8,8 @@ import {
   type Tensor,
   TensorError,
 } from '../core.ts';
+import type { CompiledModules } from '../engine/binaries.ts';
+import { internals } from '../nn/index.ts';
 import type { WorkerHandle } from '../platform/workers.ts';
 import type { Payload } from '../types.ts';
 import { type Job, type JobLimits, type JobResult, maxBytesOf, readJob } from './job.ts';
@@ -36,10 +37,17 @@ interface Pending {
   reject(reason: unknown): void;
 }
 
+/** A job that needs only the core is spared compiling the layers. Any argument may be quantized. */
+function modulesFor(op: string, args: readonly unknown[]): CompiledModules {
+  const needsLayers = !Object.hasOwn(ops, op) || args.some((arg) => typeof arg === 'object');
+  return { ...modulesOfCore('run'), ...(needsLayers && modulesOfSide('run', internals.binary)) };
+}
+
 const stopped = (detail: string) => new TensorError('engine', `run: ${detail}`);
 
 /** A runner. Its worker starts with the first job, and never keeps an idle Node process alive. */
 export function createRunner(options?: RunnerOptions): Runner {
+  limitArguments('createRunner', 1, arguments);
   const given = optionsOf('createRunner', options, ['maxBytes', 'workerUrl']);
   const maxBytes = maxBytesOf('createRunner', given.maxBytes);
   /** The first is the one in flight. */
@@ -112,6 +120,7 @@ export function createRunner(options?: RunnerOptions): Runner {
   }
 
   async function run(job: unknown, runOptions?: unknown): Promise<JobResult<unknown>> {
+  limitArguments('run', 2, arguments);
     const signal = signalOf('run', optionsOf('run', runOptions, ['signal']).signal);
     if (isClosed) throw stopped('the runner is closed; make another with createRunner()');
     const { op, inputs, args } = readJob(job);
@@ -122,7 +131,7 @@ export function createRunner(options?: RunnerOptions): Runner {
     const request = {
       job: { op, inputs: packed, args },
       maxBytes,
-      modules: compiledModules('run'),
+      modules: modulesFor(op, args),
       packsOutputs,
     };
     const response = await enqueue(request, signal);

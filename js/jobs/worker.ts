@@ -1,14 +1,13 @@
 // A runner's worker, with an engine of its own.
 import { serve } from '#workers';
-import { receiveModules } from '../binaries/posted.ts';
-import { configure, type Tensor, TensorError } from '../core.ts';
+import { configure, receiveModules, type Tensor, TensorError } from '../core.ts';
 import { execute } from './job.ts';
 import { buffersOf, pack, type Request, type Response, unpack } from './messages.ts';
 
 function respond({ job, maxBytes, modules, packsOutputs }: Request): Response {
   try {
     receiveModules(modules);
-    configure({ deterministic: !modules.relaxed });
+    configure({ deterministic: !modules['core-relaxed'] });
     return execute(job, maxBytes, unpack, (output: Tensor) =>
       packsOutputs ? pack(output) : output.serialize(),
     );

@@ -1,6 +1,5 @@
-export * from './activations.ts';
-export * from './attention.ts';
-export * from './images.ts';
-export * from './linear.ts';
-export * from './norms.ts';
+export * from './functions.ts';
+/** @internal */
+export * as internals from './internals.ts';
+export type * from './options.ts';
 export * from './quantized.ts';

@@ -1,39 +1,16 @@
 // Tensors put together from parts of others.
-import { axisOf, integer, integersOf, isList, scalarOf } from '../arguments.ts';
-import { compute } from '../engine/call.ts';
+import { integersOf, isList } from '../arguments.ts';
 import { fail, show } from '../engine/errors.ts';
 import { integers, number } from '../engine/frame.ts';
 import { wasm } from '../engine/runtime.ts';
 import { read } from '../engine/staging.ts';
-import type { View } from '../engine/view.ts';
-import { viewOf } from '../handle.ts';
+import { computes, define } from '../op/definition.ts';
+import { axis, integer, optional, parameter, scalar, self, tensors } from '../op/parameters.ts';
 
-export function join(op: 'concat' | 'stack', tensors: unknown, axis: unknown): View {
-  if (!Array.isArray(tensors))
-    fail('argument', op, `expected an array of tensors, not ${show(tensors)}`);
-  const parts: View[] = [];
-  for (let i = 0; i < tensors.length; i++) parts.push(viewOf(op, tensors[i]));
-  const along = axisOf(op, axis);
-  return compute(op, (result) =>
-    (op === 'concat' ? wasm.syn_concat : wasm.syn_stack)(
-      integers(parts.map(read)),
-      parts.length,
-      along,
-      result,
-    ),
-  );
-}
-
-export function tile(tensor: unknown, reps: unknown): View {
-  const counts = integersOf('tile', 'reps', isList(reps) ? reps : [reps]);
-  const a = viewOf('tile', tensor);
-  return compute('tile', (result) =>
-    wasm.syn_tile(read(a), integers(counts), counts.length, result),
-  );
-}
+const oneOrMore = (op: string, name: string, value: unknown) => integersOf(op, name, isList(value) ? value : [value]);
 
 function widthPair(widths: unknown): number[] {
-  const pair = integersOf('pad', 'widths', isList(widths) ? widths : [widths]);
+  const pair = oneOrMore('pad', 'widths', widths);
   if (pair.length !== 1 && pair.length !== 2) {
     const forms = 'a number, [before, after], or one such pair per axis';
     fail('argument', 'pad', `widths must be ${forms}, not ${show(widths)}`);
@@ -41,18 +18,21 @@ function widthPair(widths: unknown): number[] {
   return [pair[0], pair[1] ?? pair[0]];
 }
 
-export function pad(tensor: unknown, widths: unknown, value: unknown): View {
-  const isPerAxis = Array.isArray(widths) && (!widths.length || isList(widths[0]));
-  const flat = isPerAxis ? widths.flatMap(widthPair) : widthPair(widths);
-  const [a, fill] = [viewOf('pad', tensor), scalarOf('pad', value)];
-  return compute('pad', (result) =>
-    wasm.syn_pad(read(a), integers(flat), flat.length / 2, number(fill), result),
-  );
-}
+const widths = parameter('widths', 'integers', (_op, _name, value) => {
+  const isPerAxis = Array.isArray(value) && (!value.length || isList(value[0]));
+  return isPerAxis ? value.flatMap(widthPair) : widthPair(value);
+});
 
-export function triangle(op: 'tril' | 'triu', tensor: unknown, k: unknown): View {
-  const [a, diagonal] = [viewOf(op, tensor), integer(op, 'k', k, 'argument')];
-  return compute(op, (result) =>
-    (op === 'tril' ? wasm.syn_tril : wasm.syn_triu)(read(a), diagonal, result),
-  );
-}
+const JOIN = [tensors('tensors'), optional(axis(), 0)] as const;
+const TRIANGLE = [self, optional(integer('k'), 0)] as const;
+
+export const assembling = define({
+  concat: computes(JOIN, (result, parts, along) => wasm.syn_concat(integers(parts.map(read)), parts.length, along, result)),
+  stack: computes(JOIN, (result, parts, along) => wasm.syn_stack(integers(parts.map(read)), parts.length, along, result)),
+  tile: computes([self, parameter('reps', 'integers', oneOrMore)], (result, a, reps) =>
+    wasm.syn_tile(read(a), integers(reps), reps.length, result)),
+  pad: computes([self, widths, optional(scalar('value'), 0)], (result, a, pairs, value) =>
+    wasm.syn_pad(read(a), integers(pairs), pairs.length / 2, number(value), result)),
+  tril: computes(TRIANGLE, (result, a, k) => wasm.syn_tril(read(a), k, result)),
+  triu: computes(TRIANGLE, (result, a, k) => wasm.syn_triu(read(a), k, result)),
+});

@@ -1,11 +1,12 @@
-// Reading and writing elements by index, and as nested arrays.
-import { scalarOf } from '../arguments.ts';
-import type { Scalar } from '../engine/dtypes.ts';
+// Reading and writing elements: by index, as nested arrays, and all at once.
+import { synchronous } from '../arguments.ts';
+import type { Code, Scalar, TypedArray } from '../engine/dtypes.ts';
 import { readElement, writeElement } from '../engine/element.ts';
 import { fail, show, TensorError } from '../engine/errors.ts';
-import { toTypedArray } from '../engine/export.ts';
-import type { Layout } from '../engine/view.ts';
-import { viewOf } from '../handle.ts';
+import { borrow, cast, liveData, toBytes, toTypedArray } from '../engine/export.ts';
+import { consume, type Layout, type View } from '../engine/view.ts';
+import { define, definition } from '../op/definition.ts';
+import { dtype, parameter, positionOrKey, scalar, self } from '../op/parameters.ts';
 import type { NestedValues } from '../types.ts';
 
 // JavaScript's heap cannot hold many more values than this in plain arrays, and running out of it
@@ -29,18 +30,7 @@ function position({ shape, strides, offset }: Layout, index: readonly number[]):
   return at;
 }
 
-export function get(tensor: unknown, index: readonly number[]): Scalar {
-  const { storage, layout } = viewOf('get', tensor);
-  return readElement('get', storage, position(layout, index));
-}
-
-export function set(tensor: unknown, value: unknown, index: readonly number[]): void {
-  const { storage, layout } = viewOf('set', tensor);
-  writeElement('set', storage, position(layout, index), scalarOf('set', value));
-}
-
-export function item(tensor: unknown): Scalar {
-  const { storage, layout } = viewOf('item', tensor);
+function item({ storage, layout }: View): Scalar {
   if (layout.size !== 1) {
     const has = `shape ${show(layout.shape)} has ${layout.size}`;
     fail('shape', 'item', `needs exactly one element, but ${has}; use get() or toArray()`);
@@ -48,8 +38,7 @@ export function item(tensor: unknown): Scalar {
   return readElement('item', storage, layout.offset);
 }
 
-export function toArray(tensor: unknown): NestedValues {
-  const view = viewOf('toArray', tensor);
+function toArray(view: View): NestedValues {
   const { shape } = view.layout;
   const rows = shape.slice(0, shape.includes(0) ? shape.indexOf(0) : -1);
   // Each innermost array costs about as much as eight numbers.
@@ -66,3 +55,23 @@ export function toArray(tensor: unknown): NestedValues {
   };
   return shape.length ? build(0) : flat[0];
 }
+
+function toArrayOf(op: string, view: View, code: Code = view.layout.dtype): TypedArray {
+  if (code === view.layout.dtype) return toTypedArray(op, view);
+  return consume(cast(op, view, code), (converted) => toTypedArray(op, converted));
+}
+
+// `position` checks each, in the SDK's words.
+const index = parameter('index', 'index', (_op, _name, value) => value as number[], 'rest');
+const use = parameter('use', 'function', (op, _, value) => synchronous(op, value as (elements: TypedArray) => unknown));
+
+export const accessing = define({
+  get: definition('reads', [self, index], (op, [a, at]) => readElement(op, a.storage, position(a.layout, at))),
+  set: definition('writes', [self, scalar('value'), index], (op, [a, value, at]) => writeElement(op, a.storage, position(a.layout, at), value)),
+  item: definition('reads', [self], (_, [a]) => item(a)),
+  toArray: definition('reads', [self], (_, [a]) => toArray(a)),
+  toTypedArray: definition('reads', [self, positionOrKey(dtype)], (op, [a, code]) => toArrayOf(op, a, code)),
+  toBytes: definition('reads', [self], (op, [a]) => toBytes(op, a)),
+  data: definition('reads', [self], (_, [a]) => liveData(a)),
+  borrow: definition('reads', [self, use], (_, [a, callback]) => borrow(a, callback)),
+});

@@ -1,11 +1,10 @@
-// Tensor.from: nested arrays and typed arrays.
-import { flag, isList, isOptions, optionsOf, shapeOf } from '../arguments.ts';
+// Tensors from JavaScript's data: nested arrays, typed arrays and bytes.
+import { isList, shapeOf } from '../arguments.ts';
 import { Dtype, MAX_RANK } from '../engine/abi.ts';
 import { layoutOf } from '../engine/call.ts';
 import {
   bytesOf,
   type Code,
-  codeOf,
   codeOfArray,
   holdsBigints,
   NAMES,
@@ -16,11 +15,15 @@ import {
 import { fail, show } from '../engine/errors.ts';
 import { alias, takeOver, upload } from '../engine/import.ts';
 import type { Layout, View } from '../engine/view.ts';
+import { define, definition } from '../op/definition.ts';
+import * as kind from '../op/parameters.ts';
+import { fromBytes } from './bytes.ts';
+import { newDtype } from './create.ts';
 
-function layoutFor(op: string, natural: number[], requested: unknown, dtype: Code): Layout {
+function layoutFor(op: string, natural: number[], requested: number[] | undefined, dtype: Code): Layout {
   const layout = layoutOf(op, natural, dtype);
   if (requested === undefined) return layout;
-  const shaped = layoutOf(op, shapeOf(op, requested), dtype);
+  const shaped = layoutOf(op, requested, dtype);
   if (shaped.size !== layout.size) {
     const needs = `shape ${show(shaped.shape)} needs ${shaped.size} elements`;
     fail('shape', op, `${needs}, but the data has ${layout.size}`);
@@ -92,7 +95,7 @@ function flatten(op: string, data: unknown, shape: number[], flat: TypedArray, d
   else flat[0] = convert(data);
 }
 
-function fromNested(op: string, data: unknown, dtype: Code, requestedShape: unknown): View {
+function fromNested(op: string, data: unknown, dtype: Code, requestedShape?: number[]): View {
   const shape = shapeOf(op, nestedShape(op, data));
   const layout = layoutFor(op, shape, requestedShape, dtype);
   const carrier = dtype === Dtype.fp32 || holdsBigints(dtype) ? dtype : Dtype.fp64;
@@ -102,12 +105,9 @@ function fromNested(op: string, data: unknown, dtype: Code, requestedShape: unkn
   return carrier === dtype ? takeOver(bytes, layout) : upload(op, bytes, carrier, layout);
 }
 
-export function from(op: string, data: unknown, dtype?: unknown, options?: unknown): View {
-  if (isOptions(dtype) && options === undefined) return from(op, data, undefined, dtype);
-  const { shape, copy } = optionsOf(op, options, ['shape', 'copy']);
-  const mustCopy = flag(op, 'copy', copy);
+export function from(op: string, data: unknown, dtype?: Code, shape?: number[], mustCopy = false): View {
   const own = codeOfArray(data);
-  const code = dtype === undefined ? (own ?? Dtype.fp32) : codeOf(op, dtype);
+  const code = dtype ?? own ?? Dtype.fp32;
   if (own === undefined) return fromNested(op, data, code, shape);
   const array = data as TypedArray;
   if (!array.length) requireAttached(op, array);
@@ -122,3 +122,10 @@ function requireAttached(op: string, array: TypedArray): void {
     fail('disposed', op, "the typed array's buffer was transferred away", cause);
   }
 }
+
+export const importing = define({
+  from: definition('imports',
+    [kind.anything('data'), kind.positionOrKey(kind.dtype), kind.key(kind.shape()), kind.key(kind.flag('copy'), false)],
+    (op, args) => from(op, ...args)),
+  fromBytes: definition('imports', [kind.anything('bytes'), kind.shape(), newDtype], (op, args) => fromBytes(op, ...args)),
+});

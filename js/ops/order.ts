@@ -1,40 +1,25 @@
 // Scans and sorts along one axis.
-import { axisOf, integer } from '../arguments.ts';
-import { adopt, call, compute } from '../engine/call.ts';
+import { adopt, call } from '../engine/call.ts';
 import { blank } from '../engine/frame.ts';
 import { check, wasm } from '../engine/runtime.ts';
 import { read } from '../engine/staging.ts';
-import type { View } from '../engine/view.ts';
-import { viewOf } from '../handle.ts';
+import { computes, define, definition } from '../op/definition.ts';
+import { axis, integer, optional, self } from '../op/parameters.ts';
 
-type Entry = (a: number, axis: number, result: number) => number;
+const lastAxis = optional(axis(), -1);
+const ALONG = [self, lastAxis] as const;
 
-const ENTRIES = {
-  cumsum: (a, axis, result) => wasm.syn_cumsum(a, axis, result),
-  cumprod: (a, axis, result) => wasm.syn_cumprod(a, axis, result),
-  cummin: (a, axis, result) => wasm.syn_cummin(a, axis, result),
-  cummax: (a, axis, result) => wasm.syn_cummax(a, axis, result),
-  sort: (a, axis, result) => wasm.syn_sort(a, axis, result),
-  argsort: (a, axis, result) => wasm.syn_argsort(a, axis, result),
-} satisfies Record<string, Entry>;
-
-function alongAxis(op: keyof typeof ENTRIES, tensor: unknown, axis: unknown): View {
-  const along = axisOf(op, axis);
-  const a = viewOf(op, tensor);
-  return compute(op, (result) => ENTRIES[op](read(a), along, result));
-}
-
-export { alongAxis as scan, alongAxis as sort };
-
-export function topk(tensor: unknown, k: unknown, axis: unknown): [View, View] {
-  const op = 'topk';
-  const count = integer(op, 'k', k, 'argument');
-  const along = axisOf(op, axis);
-  const a = viewOf(op, tensor);
-  return call(op, (): [View, View] => {
-    const values = blank();
-    const indices = blank();
-    check(op, wasm.syn_topk(read(a), count, along, values, indices));
-    return [adopt(values), adopt(indices)];
-  });
-}
+export const ordering = define({
+  cumsum: computes(ALONG, (result, a, along) => wasm.syn_cumsum(read(a), along, result)),
+  cumprod: computes(ALONG, (result, a, along) => wasm.syn_cumprod(read(a), along, result)),
+  cummin: computes(ALONG, (result, a, along) => wasm.syn_cummin(read(a), along, result)),
+  cummax: computes(ALONG, (result, a, along) => wasm.syn_cummax(read(a), along, result)),
+  sort: computes(ALONG, (result, a, along) => wasm.syn_sort(read(a), along, result)),
+  argsort: computes(ALONG, (result, a, along) => wasm.syn_argsort(read(a), along, result)),
+  topk: definition('computes', [self, integer('k'), lastAxis], (op, [a, k, along]) =>
+    call(op, () => {
+      const [values, indices] = [blank(), blank()];
+      check(op, wasm.syn_topk(read(a), k, along, values, indices));
+      return { values: adopt(values), indices: adopt(indices) };
+    })),
+});

@@ -8,13 +8,13 @@ import { fail, show, TensorError } from '../engine/errors.ts';
 import { withBytes } from '../engine/export.ts';
 import { takeOver, upload } from '../engine/import.ts';
 import type { View } from '../engine/view.ts';
-import { viewOf } from '../handle.ts';
+import { define, definition } from '../op/definition.ts';
+import { anything, self } from '../op/parameters.ts';
 import type { SerializedTensor } from '../types.ts';
 
 const OP = 'deserialize';
 
-export function serialize(op: string, tensor: unknown): SerializedTensor {
-  const view = viewOf(op, tensor);
+function serialize(op: string, view: View): SerializedTensor {
   const data = withBytes(op, view, (bytes) => {
     try {
       return encodeBase64(bytes);
@@ -55,7 +55,7 @@ function readInt4(bytes: Uint8Array, shape: number[]): View {
   }
 }
 
-export function deserialize(payload: unknown): View {
+function deserialize(payload: unknown): View {
   if (!isOptions(payload)) {
     const hint = typeof payload === 'string' ? '; JSON.parse it first' : '';
     fail('format', OP, `expected { data, shape, dtype }, not ${show(payload)}${hint}`);
@@ -79,3 +79,8 @@ export function deserialize(payload: unknown): View {
   const layout = layoutOf(OP, shape, given);
   return sent === given ? takeOver(bytes, layout) : upload(OP, bytes, sent, layout);
 }
+
+export const payloads = define({
+  serialize: definition('reads', [self], (op, [a]) => serialize(op, a)),
+  deserialize: definition('imports', [anything('payload')], (_, [payload]) => deserialize(payload)),
+});

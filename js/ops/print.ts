@@ -3,6 +3,8 @@ import { NAMES, type Scalar } from '../engine/dtypes.ts';
 import { readElement } from '../engine/element.ts';
 import type { View } from '../engine/view.ts';
 import { anyViewOf, viewOf } from '../handle.ts';
+import { define, definition } from '../op/definition.ts';
+import { self } from '../op/parameters.ts';
 import { formatScalar, formatValues } from './print-values.ts';
 
 const LINE_WIDTH = 75;
@@ -58,12 +60,13 @@ function layOut(view: View, comma: string, margin: number, closing: number): str
 }
 
 /** As NumPy's `str`. */
-export function toText(tensor: unknown): string {
-  const view = viewOf('toString', tensor);
+function toText(view: View): string {
   const { shape, offset, dtype } = view.layout;
   if (shape.length) return layOut(view, '', 0, 0);
   return formatScalar(readElement('toString', view.storage, offset), dtype);
 }
+
+export const printing = define({ toString: definition('reads', [self], (_, [a]) => toText(a)) });
 
 /** As NumPy's `repr`. Logging never throws, so a tensor that cannot be read says why. */
 export function inspect(tensor: unknown): string {

@@ -1,59 +1,21 @@
 // Random tensors.
-import { integer, real, scalarOf, shapeOf } from '../arguments.ts';
-import { codeOf } from '../engine/dtypes.ts';
 import { integers, number } from '../engine/frame.ts';
-import { draw } from '../engine/generator.ts';
 import { wasm } from '../engine/runtime.ts';
 import { read } from '../engine/staging.ts';
-import type { View } from '../engine/view.ts';
-import { viewOf } from '../handle.ts';
+import { define, draws } from '../op/definition.ts';
+import { integer, optional, real, scalar, self, shape } from '../op/parameters.ts';
+import { newDtype } from './create.ts';
 
-export function standard(op: 'random' | 'randn', shape: unknown, dtype: unknown): View {
-  const [sizes, code] = [shapeOf(op, shape), codeOf(op, dtype)];
-  return draw(op, (rng, result) =>
-    (op === 'random' ? wasm.syn_random : wasm.syn_randn)(
-      rng,
-      integers(sizes),
-      sizes.length,
-      code,
-      result,
-    ),
-  );
-}
-
-export function uniform(shape: unknown, low: unknown, high: unknown, dtype: unknown): View {
-  const op = 'uniform';
-  const [sizes, code] = [shapeOf(op, shape), codeOf(op, dtype)];
-  const [from, to] = [scalarOf(op, low), scalarOf(op, high)];
-  return draw(op, (rng, result) =>
-    wasm.syn_uniform(rng, integers(sizes), sizes.length, number(from), number(to), code, result),
-  );
-}
-
-export function normal(shape: unknown, mean: unknown, std: unknown, dtype: unknown): View {
-  const op = 'normal';
-  const [sizes, code] = [shapeOf(op, shape), codeOf(op, dtype)];
-  const [center, spread] = [real(op, 'mean', mean), real(op, 'std', std)];
-  return draw(op, (rng, result) =>
-    wasm.syn_normal(rng, integers(sizes), sizes.length, center, spread, code, result),
-  );
-}
-
-export function bernoulli(shape: unknown, p: unknown, dtype: unknown): View {
-  const op = 'bernoulli';
-  const [sizes, chance, code] = [shapeOf(op, shape), real(op, 'p', p), codeOf(op, dtype)];
-  return draw(op, (rng, result) =>
-    wasm.syn_bernoulli(rng, integers(sizes), sizes.length, chance, code, result),
-  );
-}
-
-export function randperm(n: unknown): View {
-  const count = integer('randperm', 'n', n, 'shape');
-  return draw('randperm', (rng, result) => wasm.syn_randperm(rng, count, result));
-}
-
-export function multinomial(tensor: unknown, count: unknown): View {
-  const op = 'multinomial';
-  const [weights, draws] = [viewOf(op, tensor), integer(op, 'count', count, 'shape')];
-  return draw(op, (rng, result) => wasm.syn_multinomial(rng, read(weights), draws, result));
-}
+export const drawing = define({
+  random: draws([shape(), newDtype], (rng, result, sizes, code) => wasm.syn_random(rng, integers(sizes), sizes.length, code, result)),
+  randn: draws([shape(), newDtype], (rng, result, sizes, code) => wasm.syn_randn(rng, integers(sizes), sizes.length, code, result)),
+  uniform: draws([shape(), optional(scalar('low'), 0), optional(scalar('high'), 1), newDtype], (rng, result, sizes, low, high, code) =>
+    wasm.syn_uniform(rng, integers(sizes), sizes.length, number(low), number(high), code, result)),
+  normal: draws([shape(), optional(real('mean'), 0), optional(real('std'), 1), newDtype], (rng, result, sizes, mean, std, code) =>
+    wasm.syn_normal(rng, integers(sizes), sizes.length, mean, std, code, result)),
+  bernoulli: draws([shape(), optional(real('p'), 0.5), newDtype], (rng, result, sizes, p, code) =>
+    wasm.syn_bernoulli(rng, integers(sizes), sizes.length, p, code, result)),
+  randperm: draws([integer('n', 'shape')], (rng, result, n) => wasm.syn_randperm(rng, n, result)),
+  multinomial: draws([self, optional(integer('count', 'shape'), 1)], (rng, result, weights, count) =>
+    wasm.syn_multinomial(rng, read(weights), count, result)),
+});

@@ -1,22 +1,14 @@
 // Views on the same storage.
-import {
-  axesOf,
-  axisOf,
-  integer,
-  integersOf,
-  isList,
-  isOptions,
-  optionsOf,
-  shapeOf,
-} from '../arguments.ts';
-import { MAX_SIZE, SLICE_OPEN, SliceKind } from '../engine/abi.ts';
-import { askFlag, call, derive } from '../engine/call.ts';
+import { integer as checkInteger, integersOf, isList } from '../arguments.ts';
+import { askFlag, call } from '../engine/call.ts';
 import { fail, show } from '../engine/errors.ts';
 import { cast } from '../engine/export.ts';
-import { blank, DESCRIPTOR_BYTES, describe, integers, readLayout, room } from '../engine/frame.ts';
+import { blank, DESCRIPTOR_BYTES, describe, frameOp, integers, readLayout, room } from '../engine/frame.ts';
 import { check, wasm } from '../engine/runtime.ts';
 import { consume, type Layout, View } from '../engine/view.ts';
-import { viewOf } from '../handle.ts';
+import { define, definition, views } from '../op/definition.ts';
+import { axes, axis, integer, integerList, optional, parameter, rest, self, shape } from '../op/parameters.ts';
+import { encodeSpec } from './slice-specs.ts';
 
 /** Another handle on the same elements in the same order, which therefore share `.data`. */
 function sameElements(view: View, layout: Layout): View {
@@ -25,12 +17,7 @@ function sameElements(view: View, layout: Layout): View {
   return twin;
 }
 
-export function contiguous(tensor: unknown): View {
-  const view = viewOf('contiguous', tensor);
-  return view.layout.isContiguous ? sameElements(view, view.layout) : cast('contiguous', view);
-}
-
-function reshapeView(op: string, view: View, shape: number[]): View {
+function reshape(op: string, view: View, shape: number[]): View {
   const layout = call(op, () => {
     const [source, result] = [describe(view.layout), blank()];
     const needsCopy = askFlag((answer) =>
@@ -39,171 +26,63 @@ function reshapeView(op: string, view: View, shape: number[]): View {
     return needsCopy ? undefined : readLayout(result);
   });
   if (layout) return sameElements(view, layout);
-  return consume(cast(op, view), (copy) => reshapeView(op, copy, shape));
-}
-
-export function reshape(op: string, tensor: unknown, shape: unknown): View {
-  const sizes = shapeOf(op, shape);
-  return reshapeView(op, viewOf(op, tensor), sizes);
-}
-
-export function permute(tensor: unknown, axes: unknown): View {
-  const order = axesOf('permute', axes);
-  return derive('permute', viewOf('permute', tensor), (source, result) =>
-    wasm.syn_permute(source, integers(order), order.length, result),
-  );
-}
-
-export function reverseAxes(op: string, tensor: unknown): View {
-  return derive(op, viewOf(op, tensor), (source, result) => wasm.syn_permute(source, 0, 0, result));
-}
-
-export function transpose(tensor: unknown, first: unknown, second: unknown): View {
-  const op = 'transpose';
-  if (first === undefined && second === undefined) return reverseAxes(op, tensor);
-  const [a, b] = [axisOf(op, first), axisOf(op, second)];
-  return derive(op, viewOf(op, tensor), (source, result) =>
-    wasm.syn_transpose(source, a, b, result),
-  );
-}
-
-// A bound past 32 bits means the same as one at their end.
-function bound(name: string, value: unknown, omitted: number): number {
-  if (value === undefined || value === null) return omitted;
-  const near = typeof value === 'number' ? Math.max(-MAX_SIZE, Math.min(value, MAX_SIZE)) : value;
-  return integer('slice', name, near, 'index');
-}
-
-function range(start: unknown, stop: unknown, step: unknown): number[] {
-  const bounds = [bound('start', start, SLICE_OPEN), bound('stop', stop, SLICE_OPEN)];
-  return [SliceKind.range, ...bounds, bound('step', step, 1)];
-}
-
-const RANGE = /^([-+]?\d+)?:([-+]?\d+)?(?::([-+]?\d+)?)?$/;
-
-/** A `syn_slice_spec`. */
-function encodeSpec(spec: unknown): number[] {
-  if (spec === null) return [SliceKind.newAxis, 0, 0, 0];
-  if (spec === '...') return [SliceKind.ellipsis, 0, 0, 0];
-  if (typeof spec === 'number')
-    return [SliceKind.index, integer('slice', 'index', spec, 'index'), 0, 0];
-  if (isOptions(spec)) {
-    const { start, stop, step } = optionsOf('slice', spec, ['start', 'stop', 'step']);
-    return range(start, stop, step);
-  }
-  const match = typeof spec === 'string' ? RANGE.exec(spec.trim().replace(/\s*:\s*/g, ':')) : null;
-  if (!match) {
-    const forms = "an integer, 'start:stop:step', { start, stop, step }, '...' or null";
-    fail('argument', 'slice', `${show(spec)} is not a slice; give each axis ${forms}`);
-  }
-  const [start, stop, step] = match.slice(1).map((digits) => digits && Number(digits));
-  return range(start, stop, step);
-}
-
-export function slice(tensor: unknown, specs: readonly unknown[]): View {
-  const words: number[] = [];
-  for (const spec of specs) words.push(...encodeSpec(spec));
-  return derive('slice', viewOf('slice', tensor), (source, result) =>
-    wasm.syn_slice(source, integers(words), specs.length, result),
-  );
-}
-
-/** Views along axis 0, made one at a time. */
-export function* rows(tensor: unknown): Generator<View> {
-  const { shape } = viewOf('iterate', tensor).layout;
-  if (!shape.length) fail('shape', 'iterate', 'a 0-d tensor has no axis to go along; use item()');
-  for (let i = 0; i < shape[0]; i++) yield slice(tensor, [i]);
-}
-
-function overAxes(op: 'squeeze' | 'flip', tensor: unknown, given: unknown): View {
-  const axes = given === undefined || given === null ? undefined : axesOf(op, given);
-  return derive(op, viewOf(op, tensor), (source, result) =>
-    (op === 'flip' ? wasm.syn_flip : wasm.syn_squeeze)(
-      source,
-      axes ? integers(axes) : 0,
-      axes?.length ?? 0,
-      result,
-    ),
-  );
-}
-
-export function squeeze(tensor: unknown, axes: unknown): View {
-  return overAxes('squeeze', tensor, axes);
-}
-
-export function flip(tensor: unknown, axes: unknown): View {
-  return overAxes('flip', tensor, axes);
-}
-
-export function unsqueeze(tensor: unknown, axis: unknown): View {
-  const op = 'unsqueeze';
-  const at = axisOf(op, axis);
-  return derive(op, viewOf(op, tensor), (source, result) => wasm.syn_unsqueeze(source, at, result));
-}
-
-export function expand(tensor: unknown, shape: unknown): View {
-  const sizes = shapeOf('expand', shape);
-  return derive('expand', viewOf('expand', tensor), (source, result) =>
-    wasm.syn_expand(source, integers(sizes), sizes.length, result),
-  );
-}
-
-export function unfold(tensor: unknown, axis: unknown, size: unknown, step: unknown): View {
-  const op = 'unfold';
-  const along = axisOf(op, axis);
-  const [length, apart] = [
-    integer(op, 'size', size, 'shape'),
-    integer(op, 'step', step, 'argument'),
-  ];
-  return derive(op, viewOf(op, tensor), (source, result) =>
-    wasm.syn_unfold(source, along, length, apart, result),
-  );
+  return consume(cast(op, view), (copy) => reshape(op, copy, shape));
 }
 
 // Each part is an object, and running out of JavaScript's heap ends the process.
 const MAX_PARTS = 2 ** 21;
 
-export function split(tensor: unknown, countOrSizes: unknown, axis: unknown): View[] {
-  const op = 'split';
-  const sizes = isList(countOrSizes) ? integersOf(op, 'sizes', countOrSizes) : undefined;
-  const count = sizes?.length ?? integer(op, 'the count', countOrSizes, 'argument');
-  const along = axisOf(op, axis);
-  const view = viewOf(op, tensor);
+const countOrSizes = parameter('countOrSizes', 'integers', (op, _, value) =>
+  isList(value) ? integersOf(op, 'sizes', value) : checkInteger(op, 'the count', value, 'argument'));
+
+function split(op: string, [view, parts, along]: readonly [View, number | number[], number]): View[] {
+  const count = typeof parts === 'number' ? parts : parts.length;
   return call(op, () => {
-    const [source, list] = [describe(view.layout), sizes ? integers(sizes) : 0];
+    const [source, list] = [describe(view.layout), typeof parts === 'number' ? 0 : integers(parts)];
     check(op, wasm.syn_split(source, list, count, along, 0));
     if (count > MAX_PARTS)
       fail('argument', op, `${count} parts are past the limit of ${MAX_PARTS}; use slice`);
-    const parts = room(count * DESCRIPTOR_BYTES);
-    check(op, wasm.syn_split(source, list, count, along, parts));
-    const part = (i: number) =>
-      new View(view.storage, readLayout(parts + i * DESCRIPTOR_BYTES), view.anchor);
+    const layouts = room(count * DESCRIPTOR_BYTES);
+    check(op, wasm.syn_split(source, list, count, along, layouts));
+    const part = (i: number) => new View(view.storage, readLayout(layouts + i * DESCRIPTOR_BYTES), view.anchor);
     return Array.from({ length: count }, (_, i) => part(i));
   });
 }
 
-export function asStrided(
-  tensor: unknown,
-  shape: unknown,
-  strides: unknown,
-  offset: unknown,
-): View {
-  const op = 'asStrided';
-  const [sizes, steps] = [shapeOf(op, shape), integersOf(op, 'strides', strides)];
-  const start = integer(op, 'offset', offset, 'index');
-  if (sizes.length !== steps.length) {
-    fail('argument', op, `shape ${show(sizes)} needs one stride per axis, not ${show(steps)}`);
-  }
-  const view = viewOf(op, tensor);
-  return derive(op, view, (source, result) =>
-    wasm.syn_as_strided_within(
-      source,
-      view.storage.length,
-      integers(sizes),
-      integers(steps),
-      sizes.length,
-      start,
-      result,
-    ),
-  );
+function transpose(result: number, { layout }: View, first?: number, second?: number): number {
+  if (first === undefined && second === undefined) return wasm.syn_permute(describe(layout), 0, 0, result);
+  if (first === undefined || second === undefined)
+    fail('argument', frameOp, 'takes two axes to swap, or none to reverse them all');
+  return wasm.syn_transpose(describe(layout), first, second, result);
 }
+
+function slice(result: number, { layout }: View, specs: number[][]): number {
+  const words: number[] = [];
+  for (const spec of specs) words.push(...spec);
+  return wasm.syn_slice(describe(layout), integers(words), specs.length, result);
+}
+
+function asStrided(result: number, a: View, sizes: number[], steps: number[], offset: number): number {
+  if (sizes.length !== steps.length)
+    fail('argument', frameOp, `shape ${show(sizes)} needs one stride per axis, not ${show(steps)}`);
+  return wasm.syn_as_strided_within(describe(a.layout), a.storage.length, integers(sizes), integers(steps), sizes.length, offset, result);
+}
+
+const listOrNull = (list: number[] | undefined) => (list ? integers(list) : 0);
+
+export const viewing = define({
+  reshape: definition('views', [self, shape()], (op, [a, sizes]) => reshape(op, a, sizes)),
+  flatten: definition('views', [self], (op, [a]) => reshape(op, a, [-1])),
+  contiguous: definition('views', [self], (op, [a]) => (a.layout.isContiguous ? sameElements(a, a.layout) : cast(op, a))),
+  permute: views([self, axes('axes')], (result, a, order) => wasm.syn_permute(describe(a.layout), integers(order), order.length, result)),
+  transpose: views([self, optional(axis('first')), optional(axis('second'))], transpose),
+  slice: views([self, rest(parameter('specs', 'slice', (_op, _name, spec) => encodeSpec(spec)))], slice),
+  squeeze: views([self, optional(axes('axis'))], (result, a, list) => wasm.syn_squeeze(describe(a.layout), listOrNull(list), list?.length ?? 0, result)),
+  unsqueeze: views([self, axis()], (result, a, at) => wasm.syn_unsqueeze(describe(a.layout), at, result)),
+  flip: views([self, optional(axes('axes'))], (result, a, list) => wasm.syn_flip(describe(a.layout), listOrNull(list), list?.length ?? 0, result)),
+  expand: views([self, shape()], (result, a, sizes) => wasm.syn_expand(describe(a.layout), integers(sizes), sizes.length, result)),
+  unfold: views([self, axis(), integer('size', 'shape'), optional(integer('step'), 1)], (result, a, along, size, step) =>
+    wasm.syn_unfold(describe(a.layout), along, size, step, result)),
+  split: definition('views', [self, countOrSizes, optional(axis(), 0)], split),
+  asStrided: views([self, shape(), integerList('strides'), optional(integer('offset', 'index'), 0)], asStrided),
+});

@@ -1,30 +1,20 @@
 // A set of workers, and the engines on shared memory that they work in.
-import { decodeBinary } from '#platform';
 import { startWorker } from '#workers';
-import type { Modules } from '../binaries/posted.ts';
-import { compiledModules, fail, start } from '../core.ts';
+import { fail, modulesFor, start } from '../core.ts';
+import { MAX_SIZE } from '../engine/abi.ts';
+import type { Placement } from '../engine/linking.ts';
 import type { Instance, Settings } from '../engine/loader.ts';
 import type { WorkerHandle } from '../platform/workers.ts';
-import engineText from '../wasm/threaded.wasm?text';
-import relaxedText from '../wasm/threaded-relaxed.wasm?text';
+import threaded from '../wasm/core-threaded.wasm';
 import type { Request, ThreadedExports } from './messages.ts';
 import script from './worker.ts?script';
 
 /** The longest silence from workers that are starting. */
 const PATIENCE_MS = 5000;
 
-let engine: WebAssembly.Module | undefined;
-let relaxed: WebAssembly.Module | undefined;
-
-function threadedModules(op: string, settings: Settings): Modules {
-  engine ??= new WebAssembly.Module(decodeBinary(engineText));
-  if (!compiledModules(op, settings).relaxed) return { engine, relaxed: null };
-  relaxed ??= new WebAssembly.Module(decodeBinary(relaxedText));
-  return { engine, relaxed };
-}
-
 export class Crew {
-  readonly #workers = new Set<WorkerHandle>();
+  /** Each with its number in the engine. */
+  readonly #workers = new Map<WorkerHandle, number>();
   #exports: ThreadedExports | undefined;
   #unanswered = 0;
   #death: string | undefined;
@@ -45,11 +35,13 @@ export class Crew {
       };
       const onDeath = (reason: string) => {
         this.#workers.delete(worker);
+        // It will link nothing more, and must not hold up the others.
+        this.#exports?.syn_threads_report_linked(i, MAX_SIZE);
         this.#death = reason;
         this.#onNews();
       };
       const worker = startWorker({ script, url: this.url, onMessage, onDeath });
-      this.#workers.add(worker);
+      this.#workers.set(worker, i);
       worker.keepAlive(false);
       this.#ask(worker, null);
     }
@@ -80,7 +72,7 @@ export class Crew {
       this.stop();
       return fail('engine', op, 'a worker stopped in the middle of an op');
     };
-    const modules = threadedModules(op, settings);
+    const modules = modulesFor(op, settings, threaded);
     // The stacks are taken before this instance is the current one, whose views need no refreshing.
     let notify = () => {};
     const instance = start(op, modules, settings.maxHeapBytes, () => notify(), abandon);
@@ -99,14 +91,10 @@ export class Crew {
       this.stop();
       this.hire();
     }
-    exports.syn_threads_resize(workers.size + 1);
-    for (const [i, worker] of [...workers].entries())
-      this.#ask(worker, {
-        ...modules,
-        memory: instance.memory,
-        stackTop: stacks[i],
-        worker: i + 1,
-      });
+    exports.syn_threads_resize(this.threads);
+    for (const [worker, number] of workers)
+      this.#ask(worker, { ...modules, memory: instance.memory, stackTop: stacks[number - 1], worker: number });
+    let sides = 0;
     this.#exports = exports;
     const pool = {
       get threads() {
@@ -116,6 +104,10 @@ export class Crew {
         return isLost;
       },
       hold: (isHeld: boolean) => exports.syn_threads_hold(Number(isHeld)),
+      link: (side: Placement) => {
+        exports.syn_threads_report_linked(0, ++sides);
+        for (const worker of workers.keys()) this.#ask(worker, side);
+      },
     };
     return { ...instance, pool };
   };
@@ -123,7 +115,7 @@ export class Crew {
   stop(): void {
     this.#exports?.syn_threads_resize(1);
     this.#exports = undefined;
-    for (const worker of this.#workers) worker.stop();
+    for (const worker of this.#workers.keys()) worker.stop();
     this.#workers.clear();
   }
 

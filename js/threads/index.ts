@@ -1,5 +1,5 @@
 import { coreCount, whyNoThreads } from '#workers';
-import { engineInfo, fail, integer, isOptions, optionsOf, switchEngine } from '../core.ts';
+import { limitArguments, engineInfo, fail, integer, isOptions, optionsOf, switchEngine } from '../core.ts';
 import { MAX_THREADS } from '../engine/abi.ts';
 import { Crew } from './crew.ts';
 
@@ -53,6 +53,7 @@ export async function useThreads(
   count?: number | ThreadOptions,
   options?: ThreadOptions,
 ): Promise<ThreadStatus> {
+  limitArguments('useThreads', 2, arguments);
   if (options === undefined && isOptions(count)) return useThreads(undefined, count);
   const { workerUrl } = optionsOf(op, options, ['workerUrl']) as ThreadOptions;
   const threads = integer(op, 'count', count ?? Math.min(coreCount(), MAX_THREADS), 'argument');

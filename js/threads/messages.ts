@@ -1,10 +1,10 @@
 // What passes between the calling thread and its workers.
-import type { Modules } from '../binaries/posted.ts';
-import type { ThreadFunctions } from '../engine/abi.ts';
-import type { Exports } from '../engine/exports.ts';
+import type { ThreadsFunctions } from '../engine/abi.ts';
+import type { Exports, Placement } from '../engine/linking.ts';
+import type { Modules } from '../engine/loader.ts';
 
-export interface ThreadedExports extends Exports, ThreadFunctions {
-  _emscripten_stack_restore(top: number): void;
+export interface ThreadedExports extends Exports, ThreadsFunctions {
+  __stack_pointer: WebAssembly.Global;
 }
 
 /** An engine to work in, until it sends its workers away. */
@@ -14,5 +14,5 @@ export interface Shift extends Modules {
   worker: number;
 }
 
-/** A worker answers each message: `null` at once, and a shift when it is ready to begin. */
-export type Request = Shift | null;
+/** A worker answers each message: `null` at once, and the others when it is ready to work. */
+export type Request = Shift | Placement | null;

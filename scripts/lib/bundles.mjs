@@ -4,12 +4,15 @@ import path from 'node:path';
 import { ENTRIES, WORKERS } from './entries.mjs';
 import { packText } from './packed-text.mjs';
 import { Failure } from './process.mjs';
-import { fromRoot, readIfPresent, root } from './project.mjs';
+import { fromRoot, hashFiles, listFiles, readIfPresent, root, writeAtomically } from './project.mjs';
 
 const CORE = 'js/core.ts';
-// All of the engine but its constants.
-const ENGINE_CODE = /^js\/engine\/(?!abi\.ts)/;
-const BINARIES = ['engine.wasm', 'relaxed.wasm'];
+// All of the engine and of the ops' machinery, but the constants.
+const ENGINE_CODE = /^js\/(engine\/(?!abi\.ts)|ops?\/)/;
+// An entry that exports this is bundled as NAME-core, for other entries, behind a file without it.
+const INTERNALS = 'internals';
+// workerd has no threads, and unpacks nothing.
+const isForWorkerd = (file) => !/(-threaded|unpack)\.wasm$/.test(file);
 
 const BROWSER = {
   platform: 'browser',
@@ -27,7 +30,28 @@ const HOSTS = {
   workerd: { ...BROWSER, binaries: 'imported' },
 };
 
-const BINARY_AS_TEXT = { node: (bytes) => bytes.toString('hex'), browser: packText };
+/** Packing takes seconds, so its result is kept for as long as its inputs stay the same. */
+function packedText(file) {
+  const kept = `build/packed/${path.basename(file)}`;
+  const hash = hashFiles([path.relative(root, file), 'js/wasm/unpack.wasm', 'scripts/lib/packed-text.mjs']);
+  if (!readIfPresent(kept)?.startsWith(hash)) writeAtomically(kept, hash + packText(fs.readFileSync(file)));
+  return readIfPresent(kept).slice(hash.length);
+}
+
+const BINARY_AS_TEXT = { node: (file) => fs.readFileSync(file, 'hex'), browser: packedText };
+
+/** The code of a `Binary`, as js/engine/binaries.ts describes it. */
+function binaryCode(file, { platform, binaries }) {
+  const name = path.basename(file, '.wasm');
+  const lines = [];
+  if (binaries === 'imported' && isForWorkerd(file)) lines.push(`import content from './${name}.wasm?compiled';`);
+  else if (binaries === 'embedded')
+    lines.push(`const content = ${JSON.stringify(BINARY_AS_TEXT[platform](file))};`);
+  else lines.push('const content = undefined;');
+  const hasRelaxed = fs.existsSync(file.replace(/\.wasm$/, '-relaxed.wasm'));
+  if (hasRelaxed) lines.push(`import relaxed from './${name}-relaxed.wasm';`);
+  return `${lines.join('\n')}\nexport default { name: '${name}', content, ${hasRelaxed ? 'relaxed' : ''} };`;
+}
 
 const extensionOf = (host) => (host.options.format === 'cjs' ? 'cjs' : 'js');
 
@@ -42,34 +66,30 @@ function resolver(host, importsCore) {
     '#platform': `js/platform/${host.platform}.ts`,
     '#files': `js/platform/files.${host.platform}.ts`,
     '#workers': `js/platform/workers.${host.platform}.ts`,
-    '#binaries': `js/binaries/${host.binaries}.ts`,
-  };
-  const inlined = {
-    text: (file) => BINARY_AS_TEXT[host.platform](fs.readFileSync(file)),
-    script: async (file) => (await bundleWorker(file, host)).code,
+    
   };
   function setup(build) {
     build.onResolve(
       { filter: /^#/ },
       (found) => files[found.path] && { path: fromRoot(files[found.path]) },
     );
-    build.onResolve({ filter: /\.wasm$/ }, (found) => ({
-      path: `./${path.basename(found.path)}`,
-      external: true,
+    build.onLoad({ filter: /\.wasm$/ }, (found) => ({ contents: binaryCode(found.path, host) }));
+    build.onResolve({ filter: /\?compiled$/ }, (found) => ({ path: found.path.split('?')[0], external: true }));
+    build.onResolve({ filter: /\?script$/ }, (found) => ({
+      path: path.relative(root, path.join(found.resolveDir, found.path.split('?')[0])),
+      namespace: 'script',
     }));
-    build.onResolve({ filter: /\?(text|script)$/ }, (found) => {
-      const [file, namespace] = found.path.split('?');
-      return { path: path.relative(root, path.join(found.resolveDir, file)), namespace };
-    });
-    for (const [namespace, read] of Object.entries(inlined)) {
-      build.onLoad({ filter: /./, namespace }, async (found) => ({
-        contents: await read(fromRoot(found.path)),
-        loader: 'text',
-      }));
-    }
+    build.onLoad({ filter: /./, namespace: 'script' }, async (found) => ({
+      contents: (await bundleWorker(fromRoot(found.path), host)).code,
+      loader: 'text',
+    }));
     if (!importsCore) return;
     build.onResolve({ filter: /^[./]+core\.ts$/ }, () => ({
       path: `./core.${extensionOf(host)}`,
+      external: true,
+    }));
+    build.onResolve({ filter: /^\.\.\/\w+\/index\.ts$/ }, (found) => ({
+      path: `./${found.path.split('/')[1]}-core.${extensionOf(host)}`,
       external: true,
     }));
   }
@@ -126,22 +146,33 @@ function moduleWrapper(name, exports) {
   ];
 }
 
+function publicFace(name, exports, host) {
+  const from = `./${name}-core.${extensionOf(host)}`;
+  if (host.options.format === 'esm') return `export { ${exports.join(', ')} } from '${from}';\n`;
+  const lines = exports.map((exported) => `exports.${exported} = core.${exported};\n`);
+  return `'use strict';\nconst core = require('${from}');\nObject.defineProperty(exports, '__esModule', { value: true });\n${lines.join('')}`;
+}
+
 /** The package's files, by path under dist/, each after those it needs. */
 export async function buildBundles() {
   const files = new Map(
-    BINARIES.map((name) => [`workerd/${name}`, fs.readFileSync(fromRoot('js/wasm', name))]),
+    listFiles(['js/wasm'], /\.wasm$/).filter(isForWorkerd).map((file) => [`workerd/${path.basename(file)}`, fs.readFileSync(fromRoot(file))]),
   );
+  // Only an ES module's bundle lists its exports, so Node comes last.
   const exported = {};
-  for (const [folder, host] of Object.entries(HOSTS)) {
-    files.set(`${folder}/core.${extensionOf(host)}`, (await bundle(CORE, host)).code);
+  for (const [folder, host] of Object.entries(HOSTS).reverse()) {
+    const add = (name, code) => files.set(`${folder}/${name}.${extensionOf(host)}`, code);
+    add('core', (await bundle(CORE, host)).code);
     for (const { name, source } of ENTRIES) {
       const { code, exports } = await bundle(source, host, true);
-      files.set(`${folder}/${name}.${extensionOf(host)}`, code);
-      exported[name] = exports;
+      exported[name] ??= exports;
+      const names = exported[name].filter((each) => each !== INTERNALS);
+      const hasInternals = exported[name].includes(INTERNALS);
+      if (hasInternals) add(`${name}-core`, code);
+      add(name, hasInternals ? publicFace(name, names, host) : code);
+      if (folder === 'node') for (const file of moduleWrapper(name, names)) files.set(...file);
     }
   }
-  for (const { name } of ENTRIES)
-    for (const file of moduleWrapper(name, exported[name])) files.set(...file);
   for (const [name, source] of Object.entries(WORKERS))
     files.set(`browser/${name}`, (await bundleWorker(source, BROWSER)).code);
   const classic = {

@@ -1,5 +1,8 @@
 // The package's entry points, and the worker scripts that a user may have to host.
-const entry = (name, source) => ({
+import fs from 'node:fs';
+import { fromRoot } from './project.mjs';
+
+const entry = (name, source = `js/${name}/index.ts`) => ({
   name,
   source,
   specifier: name === 'index' ? 'synor-tensor' : `synor-tensor/${name}`,
@@ -7,12 +10,17 @@ const entry = (name, source) => ({
 
 export const ENTRIES = [
   entry('index', 'js/index.ts'),
-  entry('io', 'js/io/index.ts'),
-  entry('jobs', 'js/jobs/index.ts'),
-  entry('nn', 'js/nn/index.ts'),
+  entry('io'),
+  entry('jobs'),
+  entry('nn'),
   entry('sdk', 'js/sdk.ts'),
-  entry('threads', 'js/threads/index.ts'),
+  entry('threads'),
 ];
+
+/** The entries that have a side module, whose C is in the folder of their name. */
+export const SIDES = ENTRIES.map(({ name }) => name).filter((name) =>
+  fs.existsSync(fromRoot('src/modules', name)),
+);
 
 export const WORKERS = {
   'job-worker.js': 'js/jobs/worker.ts',

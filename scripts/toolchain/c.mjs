@@ -23,7 +23,7 @@ function emscriptenOnPath() {
 
 function emscriptenFromConda() {
   if (!findConda()) return undefined;
-  const prefix = condaPrefix('emscripten', pinned('emscripten'));
+  const prefix = condaPrefix('emscripten', pinned('emscripten', 'clang', 'lld', 'llvm-tools'));
   return {
     home: path.join(prefix, 'lib', `emscripten-${versions.emscripten}`),
     programs: [path.join(prefix, 'bin')],
@@ -49,7 +49,7 @@ function emscriptenFromEmsdk() {
   return { home, programs, settings: { EM_CONFIG: path.join(sdk, '.emscripten') } };
 }
 
-const emscripten = () => emscriptenOnPath() ?? emscriptenFromConda() ?? emscriptenFromEmsdk();
+const emscripten = () => emscriptenFromConda() ?? emscriptenOnPath() ?? emscriptenFromEmsdk();
 
 function cmakePrograms() {
   if (findConda()) return path.join(condaPrefix('cmake', pinned('cmake', 'ninja')), 'bin');
@@ -87,9 +87,16 @@ export function emscriptenEnv() {
   };
 }
 
-/** The wasm-opt that Emscripten itself uses. */
-export function wasmOpt() {
-  const config = path.join(emscripten().home, isWindows ? 'em-config.bat' : 'em-config');
-  const binaryen = capture(config, ['BINARYEN_ROOT'], { env: emscriptenEnv() });
-  return path.join(binaryen, 'bin', 'wasm-opt');
+/** The paths of Emscripten's driver, and of the linker and the optimiser that it uses. */
+export function emscriptenTools() {
+  const script = (name) => path.join(emscripten().home, isWindows ? `${name}.bat` : name);
+  const setting = (name) => capture(script('em-config'), [name], { env: emscriptenEnv() });
+  return {
+    emcc: script('emcc'),
+    wasmLd: path.join(setting('LLVM_ROOT'), 'wasm-ld'),
+    wasmOpt: path.join(setting('BINARYEN_ROOT'), 'bin', 'wasm-opt'),
+  };
 }
+
+/** Only conda-forge's build has the very LLVM and Binaryen that made the committed binaries. */
+export const isReferenceToolchain = () => findConda() !== undefined;

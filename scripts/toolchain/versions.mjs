@@ -1,6 +1,9 @@
 // Every pinned tool that does not come from package.json. A changed pin installs afresh.
 export const versions = {
   emscripten: '4.0.9',
+  clang: '21.1.8',
+  lld: '21.1.8',
+  'llvm-tools': '21.1.8',
   binaryen: '121',
   cmake: '4.4.4',
   ninja: '1.13.2',

@@ -2,16 +2,33 @@
 
 #include "base/error.h"
 
-const uint8_t syn_dtype_sizes[SYN_DTYPE_COUNT] = {1, 1, 1, 2, 4, 8, 1, 2, 4, 8, 2, 2, 4, 8};
+// X(member, name, kind, width, digits, lanes)
+#define DTYPES(X) \
+  X(BOOL, "bool", BOOL, 1, 1, UINT8) \
+  X(INT4, "int4", SIGNED, 1, 3, INT8) \
+  X(INT8, "int8", SIGNED, 1, 7, INT8) \
+  X(INT16, "int16", SIGNED, 2, 15, INT16) \
+  X(INT32, "int32", SIGNED, 4, 31, INT32) \
+  X(INT64, "int64", SIGNED, 8, 63, INT64) \
+  X(UINT8, "uint8", UNSIGNED, 1, 8, UINT8) \
+  X(UINT16, "uint16", UNSIGNED, 2, 16, UINT16) \
+  X(UINT32, "uint32", UNSIGNED, 4, 32, UINT32) \
+  X(UINT64, "uint64", UNSIGNED, 8, 64, UINT64) \
+  X(FP16, "fp16", FLOAT, 2, 11, FP32) \
+  X(BF16, "bf16", FLOAT, 2, 8, FP32) \
+  X(FP32, "fp32", FLOAT, 4, 24, FP32) \
+  X(FP64, "fp64", FLOAT, 8, 53, FP64)
 
-static const char names[SYN_DTYPE_COUNT][7] = {
-    "bool",   "int4",   "int8",   "int16", "int32", "int64", "uint8",
-    "uint16", "uint32", "uint64", "fp16",  "bf16",  "fp32",  "fp64",
-};
+#define TRAITS(member, name, kind, width, digits, lanes) \
+  [SYN_##member] = {SYN_KIND_##kind, width, digits, SYN_##lanes},
+#define NAME(member, name, ...) [SYN_##member] = name,
+
+const syn_traits syn_dtype_traits[SYN_DTYPE_COUNT] = {DTYPES(TRAITS)};
+static const char *const names[SYN_DTYPE_COUNT] = {DTYPES(NAME)};
 
 static bool is_known(syn_dtype dtype) { return (unsigned)dtype < SYN_DTYPE_COUNT; }
 
-size_t syn_dtype_size(syn_dtype dtype) { return is_known(dtype) ? syn_dtype_sizes[dtype] : 0; }
+size_t syn_dtype_size(syn_dtype dtype) { return is_known(dtype) ? (size_t)syn_width(dtype) : 0; }
 
 const char *syn_dtype_name(syn_dtype dtype) { return is_known(dtype) ? names[dtype] : "unknown"; }
 
@@ -19,25 +36,31 @@ syn_status syn_check_dtype(syn_dtype dtype) {
   return is_known(dtype) ? SYN_OK : SYN_FAIL(DTYPE, "%d is not a dtype", (int)dtype);
 }
 
-uint64_t syn_highest(syn_dtype dtype) {
-  if (dtype == SYN_BOOL) return 1;
-  if (dtype == SYN_INT4) return 7;
-  return UINT64_MAX >> (64 - 8 * syn_width(dtype) + syn_is_signed(dtype));
-}
+uint64_t syn_highest(syn_dtype dtype) { return UINT64_MAX >> (64 - syn_digits(dtype)); }
 
 int64_t syn_lowest(syn_dtype dtype) {
   return syn_is_signed(dtype) ? -(int64_t)syn_highest(dtype) - 1 : 0;
 }
 
+// Whether `wide` can stand for every value of `narrow`. Any float stands for any integer.
+static bool holds(syn_dtype wide, syn_dtype narrow) {
+  if (wide == narrow || narrow == SYN_BOOL) return true;
+  if (syn_is_float(wide)) return !syn_is_float(narrow) || syn_width(wide) > syn_width(narrow);
+  if (syn_is_float(narrow) || (syn_is_signed(narrow) && !syn_is_signed(wide))) return false;
+  return syn_digits(wide) >= syn_digits(narrow);
+}
+
 syn_status syn_promote(syn_dtype a, syn_dtype b, syn_dtype *result) {
-  const syn_dtype low = a < b ? a : b, high = a < b ? b : a;
-  *result = high;
-  if (low == SYN_FP16 && high == SYN_BF16) *result = SYN_FP32;
-  if (syn_is_signed(low) && syn_is_unsigned(high)) {
-    if (high == SYN_UINT64)
-      return SYN_FAIL(DTYPE, "no dtype holds both %t and %t; convert one with to()", a, b);
-    const syn_dtype holds_unsigned = (syn_dtype)(high - SYN_UINT8 + SYN_INT16);
-    *result = low > holds_unsigned ? low : holds_unsigned;
+  *result = holds(a, b) ? a : b;
+  if (holds(*result, a)) return SYN_OK;
+  // Otherwise it is the narrowest dtype that holds both, and a float only for floats.
+  bool is_found = false;
+  for (int i = 0; i < SYN_DTYPE_COUNT; i++) {
+    const syn_dtype wide = (syn_dtype)i;
+    if (!holds(wide, a) || !holds(wide, b) || syn_is_float(wide) != syn_is_float(a)) continue;
+    if (!is_found || holds(*result, wide)) *result = wide;
+    is_found = true;
   }
-  return SYN_OK;
+  return is_found ? SYN_OK
+                  : SYN_FAIL(DTYPE, "no dtype holds both %t and %t; convert one with to()", a, b);
 }

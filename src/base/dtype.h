@@ -4,20 +4,27 @@
 #include "base/util.h"
 #include <synor/dtype.h>
 
-extern const uint8_t syn_dtype_sizes[SYN_DTYPE_COUNT];
+typedef enum syn_kind { SYN_KIND_BOOL, SYN_KIND_SIGNED, SYN_KIND_UNSIGNED, SYN_KIND_FLOAT } syn_kind;
 
-static inline ptrdiff_t syn_width(syn_dtype dtype) { return syn_dtype_sizes[dtype]; }
-static inline bool syn_is_float(syn_dtype dtype) { return dtype >= SYN_FP16; }
-static inline bool syn_is_half(syn_dtype dtype) { return dtype == SYN_FP16 || dtype == SYN_BF16; }
-static inline bool syn_is_signed(syn_dtype d) { return d >= SYN_INT4 && d <= SYN_INT64; }
-static inline bool syn_is_unsigned(syn_dtype d) { return d >= SYN_UINT8 && d <= SYN_UINT64; }
+// The order of syn_dtype's members means nothing: every rule reads this table.
+typedef struct syn_traits {
+  uint8_t kind;
+  uint8_t width;  // in bytes
+  uint8_t digits; // the binary digits of an integer without its sign, or of a float's significand
+  uint8_t lanes;  // the dtype whose kernels serve it
+} syn_traits;
 
-// The dtype whose kernels serve `dtype`: halves compute as fp32, int4 as int8 and bool as uint8.
-static inline syn_dtype syn_lane_dtype(syn_dtype dtype) {
-  if (syn_is_half(dtype)) return SYN_FP32;
-  if (dtype == SYN_INT4) return SYN_INT8;
-  return dtype == SYN_BOOL ? SYN_UINT8 : dtype;
-}
+extern const syn_traits syn_dtype_traits[SYN_DTYPE_COUNT];
+
+static inline syn_kind syn_kind_of(syn_dtype dtype) { return (syn_kind)syn_dtype_traits[dtype].kind; }
+static inline ptrdiff_t syn_width(syn_dtype dtype) { return syn_dtype_traits[dtype].width; }
+static inline int syn_digits(syn_dtype dtype) { return syn_dtype_traits[dtype].digits; }
+static inline syn_dtype syn_lane_dtype(syn_dtype d) { return (syn_dtype)syn_dtype_traits[d].lanes; }
+
+static inline bool syn_is_float(syn_dtype dtype) { return syn_kind_of(dtype) == SYN_KIND_FLOAT; }
+static inline bool syn_is_signed(syn_dtype dtype) { return syn_kind_of(dtype) == SYN_KIND_SIGNED; }
+static inline bool syn_is_unsigned(syn_dtype d) { return syn_kind_of(d) == SYN_KIND_UNSIGNED; }
+static inline bool syn_is_half(syn_dtype d) { return syn_is_float(d) && syn_width(d) == 2; }
 
 // The range of an integer dtype or of bool.
 int64_t syn_lowest(syn_dtype dtype);

@@ -8,6 +8,7 @@
 enum { STAGED = 512, DIRECT = 16384 };
 
 void syn_converter_init(syn_converter *converter, syn_dtype from, syn_dtype to) {
+  converter->from = from;
   converter->hops = 0;
   converter->sizes[0] = (uint8_t)syn_width(from);
   while (from != to) {

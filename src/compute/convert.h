@@ -9,6 +9,7 @@
 #define SYN_MAX_HOPS 4
 
 typedef struct syn_converter {
+  syn_dtype from;
   int hops; // 0 when the bits stay as they are
   syn_map_kernel *kernels[SYN_MAX_HOPS];
   uint8_t sizes[SYN_MAX_HOPS + 1]; // of an element before each hop, and after the last

@@ -4,8 +4,10 @@
 #include "base/error.h"
 #include "base/memory.h"
 #include "compute/copy.h"
-#include "compute/gemm_plan.h"
+#include "compute/gemm_run.h"
+#include "compute/map.h"
 #include "compute/temporary.h"
+#include "kernels/arithmetic.h"
 #include "layout/loop.h"
 #include "layout/strides.h"
 #include "parallel/parallel.h"
@@ -37,38 +39,42 @@ syn_tile_family syn_host_tile_family(bool is_fused) {
 typedef struct gemm_job {
   syn_gemm_plan plan;
   syn_partition partition;
-  syn_loop batches; // operands: C, A, B
-  syn_window a, b;
-  char *c, *scratch;
+  syn_loop batches; // operands: C, A, B and the bias
+  syn_gemm_operands first;
+  char *scratch;
 } gemm_job;
+
+static void multiply_batch(const gemm_job *job, const syn_gemm_plan *plan, syn_gemm_operands own,
+                           ptrdiff_t batch, int worker) {
+  ptrdiff_t offsets[SYN_MAX_OPERANDS];
+  syn_loop_offsets(&job->batches, 0, batch, offsets);
+  own.c.data += offsets[0];
+  own.a.data += offsets[1];
+  own.b.data += offsets[2];
+  if (own.bias.data) own.bias.data += offsets[3];
+  syn_gemm_run(plan, &own, job->scratch + worker * plan->scratch_bytes);
+}
 
 static void multiply_batches(const void *context, ptrdiff_t begin, ptrdiff_t end, int worker) {
   const gemm_job *job = context;
-  char *scratch = job->scratch + worker * job->plan.scratch_bytes;
-  for (ptrdiff_t batch = begin; batch < end; batch++) {
-    ptrdiff_t offsets[SYN_MAX_OPERANDS];
-    syn_loop_offsets(&job->batches, 0, batch, offsets);
-    syn_window a = job->a, b = job->b;
-    a.data += offsets[1];
-    b.data += offsets[2];
-    syn_gemm_run(&job->plan, a, b, job->c + offsets[0], scratch);
-  }
+  for (; begin < end; begin++) multiply_batch(job, &job->plan, job->first, begin, worker);
 }
 
 static void multiply_parts(const void *context, ptrdiff_t begin, ptrdiff_t end, int worker) {
   const gemm_job *job = context;
   for (ptrdiff_t task = begin; task < end; task++) {
     const syn_part part = syn_partition_get(&job->partition, task);
-    gemm_job own = *job;
-    own.plan = syn_gemm_part(&job->plan, part);
-    own.a = syn_window_at(job->a, part.row, 0);
-    own.b = syn_window_at(job->b, 0, part.col);
-    own.c += part.row * job->plan.c_row_step + part.col * job->plan.size;
-    multiply_batches(&own, part.batch, part.batch + 1, worker);
+    const syn_gemm_plan plan = syn_gemm_part(&job->plan, part);
+    multiply_batch(job, &plan, syn_operands_at(&job->first, part.row, part.col), part.batch, worker);
   }
 }
 
-static syn_status multiply_all(gemm_job *job) {
+static void scale(const syn_tensor *c, double beta) {
+  const syn_tensor factor = {.base = &beta, .dtype = SYN_FP64};
+  syn_map_apart(&(syn_map_call){syn_mul_kernels[c->dtype], 3, {c, c, &factor}, {c->dtype, c->dtype, c->dtype}});
+}
+
+static syn_status multiply_all(gemm_job *job, const syn_product *p) {
   const ptrdiff_t batches = syn_loop_count(&job->batches, 0);
   const syn_work work = syn_worker_count() > 1 ? syn_gemm_work(&job->plan, batches) : 0;
   const int threads = syn_workers_for(work);
@@ -81,42 +87,72 @@ static syn_status multiply_all(gemm_job *job) {
   void *scratch;
   SYN_TRY(syn_storage_new((uint64_t)(job->plan.scratch_bytes * threads), &storage, &scratch));
   job->scratch = scratch;
+  if (p->beta != 0 && p->beta != 1) scale(p->c, p->beta);
   syn_parallel_for(tasks, threads > 1 ? work : 0,
                    tasks == batches ? multiply_batches : multiply_parts, job);
   syn_storage_release(storage);
   return SYN_OK;
 }
 
-// The first matrix of a tensor. An axis of size 1 counts as contiguous, whatever its stride.
-static syn_window first_matrix(const syn_tensor *tensor) {
-  const int32_t *sizes = tensor->shape + tensor->rank - 2;
-  const int32_t *strides = tensor->strides + tensor->rank - 2;
-  const ptrdiff_t size = syn_width(tensor->dtype);
-  return (syn_window){syn_data(tensor), sizes[0] == 1 ? size : strides[0] * size,
-                      sizes[1] == 1 ? size : strides[1] * size};
+static syn_status run_kernels(const syn_gemm_kernels *kernels, const syn_product *p);
+
+// For a C that the kernels cannot write as it lies, or that overlaps an operand.
+static syn_status run_into_copy(const syn_gemm_kernels *kernels, const syn_product *p) {
+  syn_tensor dense;
+  SYN_TRY(syn_new_tensor(p->c->shape, p->c->rank, p->dtype, &dense));
+  if (p->beta != 0) syn_copy_into(&dense, p->c);
+  syn_product own = *p;
+  own.c = &dense;
+  const syn_status status = run_kernels(kernels, &own);
+  if (status == SYN_OK) syn_copy_into(p->c, &dense);
+  syn_release(&dense);
+  return status;
 }
 
-// `c` is contiguous, of the kernels' dtype, and apart from `a` and `b`.
-static syn_status run_kernels(const syn_gemm_kernels *kernels, const syn_tensor *a,
-                              const syn_tensor *b, const syn_tensor *c) {
+static void find_operands(gemm_job *job, const syn_product *p) {
+  syn_tensor batches[SYN_MAX_OPERANDS];
+  const syn_tensor *const whole[] = {p->c, p->a, p->b, p->bias};
+  const int count = p->bias ? 4 : 3;
+  job->batches.rank = 0;
+  for (int i = 0; i < count && p->c->rank > 2; i++) {
+    batches[i] = *whole[i];
+    batches[i].rank -= 2;
+  }
+  if (p->c->rank > 2)
+    syn_loop_init(&job->batches, (const syn_tensor *[]){batches, batches + 1, batches + 2, batches + 3}, count);
+  job->first = (syn_gemm_operands){syn_first_matrix(p->a), syn_first_matrix(p->b), syn_first_matrix(p->c)};
+  if (p->b_maker) job->first.b.row_step = job->first.b.col_step = 0;
+  if (!p->bias) return;
+  const int32_t *sizes = p->bias->shape + p->bias->rank - 2;
+  job->first.bias = (syn_window){syn_data(p->bias), sizes[0] > 1 ? 4 : 0, sizes[1] > 1 ? 4 : 0};
+}
+
+static syn_status run_kernels(const syn_gemm_kernels *kernels, const syn_product *p) {
+  const syn_tensor *c = p->c;
+  if (syn_may_overlap(c, p->a) || syn_may_overlap(c, p->b)) return run_into_copy(kernels, p);
   gemm_job job;
+  find_operands(&job, p);
+  const ptrdiff_t size = syn_width(p->dtype);
+  const bool is_writable = c->dtype == p->dtype && job.first.c.col_step == size;
+  syn_converter c_converter;
+  syn_converter_init(&c_converter, p->dtype, c->dtype);
   syn_gemm_plan *plan = &job.plan;
   plan->kernels = kernels;
   plan->rows = c->shape[c->rank - 2];
   plan->cols = c->shape[c->rank - 1];
-  plan->depth = a->shape[a->rank - 1];
-  syn_converter_init(&plan->a_converter, a->dtype, c->dtype);
-  syn_converter_init(&plan->b_converter, b->dtype, c->dtype);
-  job.a = first_matrix(a);
-  job.b = first_matrix(b);
-  job.c = syn_data(c);
-  syn_gemm_prepare(plan, job.b);
-
-  syn_tensor batches[] = {*c, *a, *b};
-  for (size_t i = 0; i < SYN_COUNT(batches); i++) batches[i].rank -= 2;
-  syn_loop_init(&job.batches, (const syn_tensor *[]){batches, batches + 1, batches + 2}, 3);
-
-  return multiply_all(&job);
+  plan->depth = p->a->shape[p->a->rank - 1];
+  syn_converter_init(&plan->a_converter, p->a->dtype, p->dtype);
+  syn_converter_init(&plan->b_converter, p->b->dtype, p->dtype);
+  plan->alpha = p->alpha == 1 ? NULL : &p->alpha;
+  plan->accumulates = p->beta != 0;
+  plan->has_gaps = is_writable && plan->rows > 1 && job.first.c.row_step != plan->cols * size;
+  plan->c_converter = is_writable ? NULL : &c_converter;
+  plan->activation = p->activation;
+  plan->b_maker = p->b_maker;
+  syn_gemm_prepare(plan, job.first.b);
+  if (!is_writable && (plan->path != SYN_GEMM_PACKED || plan->accumulates))
+    return run_into_copy(kernels, p);
+  return multiply_all(&job, p);
 }
 
 // A copy of `source` in which each int32 is two int16 that follow each other along `axis`, the
@@ -144,13 +180,13 @@ static syn_status pair_up(const syn_tensor *source, int32_t axis, syn_tensor *pa
   return SYN_OK;
 }
 
-static syn_status multiply_pairs(const syn_tensor *a, const syn_tensor *b, const syn_tensor *c) {
-  syn_tensor a_pairs = {0}, b_pairs = {0};
-  syn_status status = pair_up(a, a->rank - 1, &a_pairs);
-  if (status == SYN_OK) status = pair_up(b, b->rank - 2, &b_pairs);
-  if (status == SYN_OK) status = run_kernels(&syn_gemm_pairs, &a_pairs, &b_pairs, c);
-  syn_release(&a_pairs);
-  syn_release(&b_pairs);
+static syn_status multiply_pairs(const syn_product *p) {
+  syn_tensor a = {0}, b = {0};
+  syn_status status = pair_up(p->a, p->a->rank - 1, &a);
+  if (status == SYN_OK) status = pair_up(p->b, p->b->rank - 2, &b);
+  if (status == SYN_OK) status = run_kernels(&syn_gemm_pairs, &(syn_product){&a, &b, p->c, p->dtype, 1});
+  syn_release(&a);
+  syn_release(&b);
   return status;
 }
 
@@ -159,27 +195,14 @@ static bool fits_pairs(const syn_tensor *t) {
   return (syn_width(t->dtype) == 1 || t->dtype == SYN_INT16) && syn_size(t) < SYN_MAX_SIZE / 4;
 }
 
-static syn_status multiply_dense(const syn_tensor *a, const syn_tensor *b, const syn_tensor *c) {
-  if (syn_is_float(c->dtype))
-    return run_kernels((c->dtype == SYN_FP32 ? syn_gemm_f32 : syn_gemm_f64) + tile_family, a, b, c);
-  const int32_t *sizes = c->shape + c->rank - 2;
-  if (fits_pairs(a) && fits_pairs(b) &&
-      syn_min(syn_min(sizes[0], sizes[1]), a->shape[a->rank - 1]) >= PAIRED)
-    return multiply_pairs(a, b, c);
-  return run_kernels(syn_width(c->dtype) == 4 ? &syn_gemm_32 : &syn_gemm_64, a, b, c);
-}
-
-static syn_status multiply(const syn_tensor *a, const syn_tensor *b, syn_dtype dtype,
-                           const syn_tensor *out) {
-  if (out->dtype == dtype && syn_is_contiguous(out) && !syn_may_overlap(out, a) &&
-      !syn_may_overlap(out, b))
-    return multiply_dense(a, b, out);
-  syn_tensor dense;
-  SYN_TRY(syn_new_tensor(out->shape, out->rank, dtype, &dense));
-  const syn_status status = multiply_dense(a, b, &dense);
-  if (status == SYN_OK) syn_copy_into(out, &dense);
-  syn_release(&dense);
-  return status;
+static syn_status multiply(const syn_product *p) {
+  if (syn_is_float(p->dtype))
+    return run_kernels((p->dtype == SYN_FP32 ? syn_gemm_f32 : syn_gemm_f64) + tile_family, p);
+  const int32_t *sizes = p->c->shape + p->c->rank - 2;
+  if (fits_pairs(p->a) && fits_pairs(p->b) &&
+      syn_min(syn_min(sizes[0], sizes[1]), p->a->shape[p->a->rank - 1]) >= PAIRED)
+    return multiply_pairs(p);
+  return run_kernels(syn_width(p->dtype) == 4 ? &syn_gemm_32 : &syn_gemm_64, p);
 }
 
 static bool rows_continue(const syn_tensor *tensor, int back) {
@@ -206,14 +229,47 @@ static void join_batches(syn_tensor *a, const syn_tensor *b, syn_tensor *out) {
   }
 }
 
-syn_status syn_gemm(const syn_tensor *a, const syn_tensor *b, syn_dtype dtype,
-                    const syn_tensor *out) {
-  syn_tensor views[] = {*a, *b, *out};
-  join_batches(&views[0], b, &views[2]);
-  const int32_t *sizes = views[2].shape + out->rank - 2;
-  if (sizes[1] >= NARROW || sizes[0] < 2 * NARROW)
-    return multiply(&views[0], &views[1], dtype, &views[2]);
-  for (size_t i = 0; i < SYN_COUNT(views); i++)
-    syn_swap_axes(&views[i], views[i].rank - 2, views[i].rank - 1);
-  return multiply(&views[1], &views[0], dtype, &views[2]);
+// Narrow results fill the tiles badly. And where B's columns are contiguous, as a layer's weights
+// are, packing it means transposing it: the smaller operand should take that trouble.
+static bool is_better_transposed(const syn_product *p) {
+  const int32_t *sizes = p->c->shape + p->c->rank - 2;
+  if (sizes[1] < NARROW) return sizes[0] >= 2 * NARROW;
+  const int32_t *strides = p->b->strides + p->b->rank - 2;
+  return syn_is_float(p->dtype) && strides[0] == 1 && strides[1] != 1 && sizes[0] > SYN_FEW_ROWS &&
+         sizes[0] < sizes[1];
+}
+
+// A sum of no products is that of one product of zeros.
+static void stand_in_zeros(syn_tensor *operand, int32_t axis, syn_dtype dtype) {
+  static const uint64_t zero = 0;
+  operand->base = (void *)&zero;
+  operand->offset = 0;
+  operand->dtype = dtype;
+  operand->shape[axis] = 1;
+  memset(operand->strides, 0, sizeof operand->strides);
+}
+
+syn_status syn_gemm(const syn_product *product) {
+  if (!syn_size(product->c)) return SYN_OK;
+  syn_tensor a = *product->a, b = *product->b, c = *product->c, bias;
+  syn_product p = *product;
+  p.a = &a, p.b = &b, p.c = &c;
+  if (!a.shape[a.rank - 1]) {
+    stand_in_zeros(&a, a.rank - 1, p.dtype);
+    stand_in_zeros(&b, b.rank - 2, p.dtype);
+    p.b_maker = NULL;
+  }
+  if (p.b_maker) return multiply(&p);
+  if (!p.bias || (p.bias->rank == 2 && p.bias->shape[0] == 1)) join_batches(&a, &b, &c);
+  if (!is_better_transposed(&p)) return multiply(&p);
+  syn_swap_axes(&a, a.rank - 2, a.rank - 1);
+  syn_swap_axes(&b, b.rank - 2, b.rank - 1);
+  syn_swap_axes(&c, c.rank - 2, c.rank - 1);
+  p.a = &b, p.b = &a;
+  if (p.bias) {
+    bias = *p.bias;
+    syn_swap_axes(&bias, bias.rank - 2, bias.rank - 1);
+    p.bias = &bias;
+  }
+  return multiply(&p);
 }

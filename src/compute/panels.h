@@ -1,27 +1,31 @@
-// The product under linear, conv2d and attention. Its left side is read where it lies, a panel of a
-// few rows at a time, so that weights are never packed and halves never widened all at once.
+// The innermost loop of the product: A passes a block of B, a panel of a few rows at a time.
 #pragma once
 
 #include "compute/convert.h"
-#include "kernels/weights.h"
-#include <synor/nn.h>
+#include "kernels/gemm.h"
+#include <synor/tensor.h>
 
-// The largest depth of one product, and the room that it needs for a panel.
-#define SYN_PANEL_DEPTH ((ptrdiff_t)1024)
-#define SYN_PANEL_FLOATS (SYN_PANEL_ROWS * (SYN_PANEL_DEPTH + 16))
+// Room for one staged panel of A.
+#define SYN_STAGING_BYTES (SYN_MAX_TILE_ROWS * SYN_PANEL_STEP)
 
 typedef struct syn_panels {
-  syn_window window;
-  syn_dtype dtype;
-  syn_converter converter; // to fp32
+  const syn_gemm_kernels *kernels;
+  const syn_converter *converter; // of A
+  char *staging;
+  bool is_in_place; // A needs no conversion or factor, and the kernels can read it where it lies
+  bool is_one_row;  // for the `row` kernel
+  const double *alpha; // a factor for A, or NULL
+  // Columns past the last whole tile, and a tile of B that holds them, padded with zeros.
+  ptrdiff_t edge_cols;
+  const char *b_edge;
 } syn_panels;
 
-// The last two axes of a tensor.
-syn_panels syn_panels_of(const syn_tensor *tensor);
+// `run` has all but A. Its depth fills at most SYN_PANEL_BYTES.
+void syn_multiply_panels(const syn_panels *panels, syn_window a, ptrdiff_t rows, syn_tile_run run);
 
-// `run` has all but A, which is `rows` rows of `left` from `row` and `col`.
-void syn_multiply_panels(const syn_panels *left, ptrdiff_t row, ptrdiff_t col, ptrdiff_t rows,
-                         syn_panel_run run, float *staging);
+// Copies rows of A as the kernels' dtype, and multiplies them by `*alpha` unless that is NULL.
+void syn_stage_rows(const syn_converter *converter, const double *alpha, syn_window staged,
+                    syn_window a, ptrdiff_t rows, ptrdiff_t depth);
 
-// In place. `activation` may be NULL.
-void syn_activate_span(syn_map_kernel *activation, float *values, ptrdiff_t count);
+// The last two axes of a tensor. An axis of size 1 counts as contiguous, whatever its stride.
+syn_window syn_first_matrix(const syn_tensor *tensor);

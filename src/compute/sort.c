@@ -23,10 +23,7 @@ static syn_key_format format_of(syn_dtype dtype, bool descends) {
   const ptrdiff_t width = syn_width(dtype);
   syn_key_format format = {.size = syn_max(width, 4), .descends = descends};
   if (syn_is_float(dtype) || syn_is_signed(dtype)) format.sign = (uint64_t)1 << (8 * width - 1);
-  if (syn_is_float(dtype)) {
-    const int fraction_bits = width == 8 ? 52 : width == 4 ? 23 : dtype == SYN_FP16 ? 10 : 7;
-    format.infinity = format.sign - ((uint64_t)1 << fraction_bits);
-  }
+  if (syn_is_float(dtype)) format.infinity = format.sign - ((uint64_t)1 << (syn_digits(dtype) - 1));
   return format;
 }
 

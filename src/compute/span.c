@@ -33,3 +33,8 @@ void syn_run_span(syn_map_kernel *kernel, syn_span_sizes sizes, const syn_map_ru
   kernel(&part);
   if (!repeats) syn_copy_bytes(out, part.out, tail * sizes.out);
 }
+
+void syn_activate_span(syn_map_kernel *activation, float *values, ptrdiff_t count) {
+  const syn_map_run run = {.out = (char *)values, .in = {(char *)values}, .step = {SYN_BLOCK * 4}};
+  if (activation) syn_run_span(activation, (syn_span_sizes){4, {4}}, &run, count);
+}

@@ -25,6 +25,7 @@ typedef struct syn_tile_run {
   char *c;
   ptrdiff_t c_row_step;
   bool accumulates;
+  ptrdiff_t a_row_step, a_col_step; // only for the kernels that read A in place
 } syn_tile_run;
 
 // The same where A's rows and B's columns are both contiguous, and `depth` is a vector or more.
@@ -55,6 +56,8 @@ typedef struct syn_gemm_kernels {
   syn_tile_kernel *row;
   syn_dot_kernel *dot[SYN_DOT_ROWS]; // by rows - 1; integers have only the first
   syn_tiny_kernel *tiny;
+  // As `tile`, for A at any steps. They spare the copy of A, but take more steps. Only fp32 has them.
+  syn_tile_kernel *in_place[SYN_MAX_TILE_ROWS];
 } syn_gemm_kernels;
 
 // By tile family.
@@ -67,3 +70,6 @@ extern const syn_gemm_kernels syn_gemm_32, syn_gemm_64, syn_gemm_pairs;
 // Lays out `rows` rows of `tiles` tiles of B so that each tile's rows are adjacent.
 void syn_pack_rows(char *packed, ptrdiff_t tile_step, const char *b, ptrdiff_t row_step,
                    ptrdiff_t rows, ptrdiff_t tiles, ptrdiff_t tile_bytes);
+
+// Adds fp32 `bias` to rows of adjacent fp32. Its `col_step` is 0 or that of adjacent elements.
+void syn_add_bias(syn_window c, syn_window bias, ptrdiff_t rows, ptrdiff_t cols);

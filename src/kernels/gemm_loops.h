@@ -32,11 +32,14 @@ SYN_INLINE v128_t syn_splat_in_order(const char *p, ptrdiff_t size) {
 
 // The k loop is left rolled: V8 unrolls it, and schedules a hand-unrolled one badly.
 SYN_INLINE void syn_tile_loop(const syn_tile_run *run, syn_gemm_lanes lanes, ptrdiff_t rows,
-                              ptrdiff_t vectors) {
+                              ptrdiff_t vectors, bool is_in_place) {
   const ptrdiff_t b_row_step = run->b_row_step, c_row_step = run->c_row_step;
-  const char *a_end = run->a + run->depth * lanes.size;
+  const ptrdiff_t a_row_step = is_in_place ? run->a_row_step : SYN_PANEL_STEP;
+  const ptrdiff_t a_col_step = is_in_place ? run->a_col_step : lanes.size;
+  const char *a_last = run->a + (run->depth - 1) * a_col_step;
   for (ptrdiff_t tile = 0; tile < run->tiles; tile++) {
     const char *a = run->a, *b = run->b + tile * run->b_tile_step;
+    const char *b_last = b + (run->depth - 1) * b_row_step;
     char *c = run->c + tile * vectors * SYN_VECTOR;
     v128_t sums[SYN_MAX_TILE_ROWS][4];
     SYN_UNROLL for (ptrdiff_t i = 0; i < rows; i++) {
@@ -49,19 +52,19 @@ SYN_INLINE void syn_tile_loop(const syn_tile_run *run, syn_gemm_lanes lanes, ptr
         }
       }
     }
-    for (;; b += b_row_step) {
+    for (;; a += a_col_step, b += b_row_step) {
       v128_t b_row[4];
       SYN_UNROLL for (ptrdiff_t j = 0; j < vectors; j++) {
         b_row[j] = syn_load_in_order(b + j * SYN_VECTOR);
       }
       SYN_UNROLL for (ptrdiff_t i = 0; i < rows; i++) {
-        const v128_t scale = syn_splat_in_order(a + i * SYN_PANEL_STEP, lanes.size);
+        const v128_t scale = syn_splat_in_order(a + i * a_row_step, lanes.size);
         SYN_UNROLL for (ptrdiff_t j = 0; j < vectors; j++) {
           sums[i][j] = lanes.multiply_add(scale, b_row[j], sums[i][j]);
         }
       }
-      a += lanes.size;
-      if (a == a_end) break;
+      // A step can be 0, but only one that is given.
+      if (is_in_place ? b == b_last : a == a_last) break;
     }
     SYN_UNROLL for (ptrdiff_t i = 0; i < rows; i++) {
       SYN_UNROLL for (ptrdiff_t j = 0; j < vectors; j++) {

@@ -42,6 +42,11 @@ void syn_host_lag(int64_t spins, syn_work work) {
 
 bool syn_host_may_share(void) { return true; }
 
+bool syn_host_calls_away(int worker) {
+  (void)worker;
+  return false;
+}
+
 static void *work(void *unused) {
   (void)unused;
   syn_pool_work(++last_worker);

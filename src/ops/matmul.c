@@ -1,7 +1,6 @@
 #include <synor/matmul.h>
 
 #include "base/dtype.h"
-#include "compute/copy.h"
 #include "compute/gemm.h"
 #include "layout/strides.h"
 #include "ops/arguments.h"
@@ -25,11 +24,6 @@ static syn_status product_shape(const syn_tensor *a, const syn_tensor *b, syn_sh
 }
 
 static syn_status multiply(const syn_tensor *a, const syn_tensor *b, const syn_tensor *target) {
-  if (!syn_size(target) || !syn_size(a)) {
-    uint64_t zero = 0;
-    syn_copy_into(target, &(syn_tensor){.base = &zero, .dtype = target->dtype});
-    return SYN_OK;
-  }
   syn_tensor left = *a, right = *b, product = *target;
   if (b->rank == 1) {
     syn_append_axis(&right, 1, 1);
@@ -40,7 +34,7 @@ static syn_status multiply(const syn_tensor *a, const syn_tensor *b, const syn_t
     syn_insert_axis(&product, product.rank - 1, 1, 1);
   }
   const syn_dtype sums = target->dtype == SYN_BOOL ? SYN_INT32 : syn_lane_dtype(target->dtype);
-  return syn_gemm(&left, &right, sums, &product);
+  return syn_gemm(&(syn_product){&left, &right, &product, sums, .alpha = 1});
 }
 
 syn_status syn_matmul(const syn_tensor *a, const syn_tensor *b, syn_tensor *out) {

@@ -9,12 +9,6 @@
 #include "ops/number.h"
 #include <math.h>
 
-// Significant bits of a float dtype of up to 4 bytes.
-static int precision(syn_dtype dtype) {
-  if (dtype == SYN_FP32) return 24;
-  return dtype == SYN_FP16 ? 11 : 8;
-}
-
 syn_status syn_random(syn_rng *rng, const int32_t *shape, int32_t rank, syn_dtype dtype,
                       syn_tensor *result) {
   SYN_BEGIN("random", POINTER(rng), ARRAY(shape, rank), RESULT(result));
@@ -23,8 +17,7 @@ syn_status syn_random(syn_rng *rng, const int32_t *shape, int32_t rank, syn_dtyp
   syn_random_recipe recipe = {SYN_RANDOM_BITS, is_wide ? SYN_UINT64 : SYN_UINT32, 0, NULL};
   if (syn_is_float(dtype) || dtype == SYN_BOOL) {
     // No more bits than the dtype holds, or a value could round up to 1.
-    const int bits = dtype == SYN_BOOL ? 1 : precision(dtype);
-    recipe = (syn_random_recipe){SYN_RANDOM_UNIT, is_wide ? SYN_FP64 : SYN_FP32, bits, NULL};
+    recipe = (syn_random_recipe){SYN_RANDOM_UNIT, is_wide ? SYN_FP64 : SYN_FP32, syn_digits(dtype), NULL};
   }
   syn_random_fill(rng, &recipe, result);
   return SYN_OK;
@@ -89,7 +82,7 @@ static syn_status uniform_floats(syn_rng *rng, const int32_t *shape, int32_t ran
                              float_below(high, dtype, low == high), false};
   const bool is_wide = dtype == SYN_FP64 || fabs(low) + fabs(high) > 0x1p127;
   const syn_random_recipe recipe = {SYN_RANDOM_UNIT, is_wide ? SYN_FP64 : SYN_FP32,
-                                    precision(SYN_FP32), &rescaling};
+                                    syn_digits(SYN_FP32), &rescaling};
   return draw(rng, shape, rank, dtype, &recipe, result);
 }
 

@@ -1,4 +1,5 @@
 // The one way in which work is shared out. Builds without SYN_THREADS run it all in place.
+// A side module is built with it, so that one binary serves an engine of either kind.
 #pragma once
 
 #include "base/util.h"

@@ -34,9 +34,11 @@ static void ring(int sleepers) {
   syn_host_wake(&pool.bell, sleepers);
 }
 
+void syn_pool_wake_all(void) { ring(INT32_MAX); }
+
 void syn_pool_resize(int threads) {
   pool.workers = threads - 1;
-  ring(INT32_MAX);
+  syn_pool_wake_all();
 }
 
 static bool has_tasks(uint64_t range) { return range >> 32 != (uint32_t)range; }
@@ -64,7 +66,7 @@ void syn_pool_work(int worker) {
       if (run_some(worker)) spins = 0;
     const unsigned seen = pool.bell;
     pool.awake--;
-    if (!pool.workers) return;
+    if (!pool.workers || syn_host_calls_away(worker)) return;
     if (!has_tasks(pool.unclaimed)) syn_host_sleep(&pool.bell, seen);
   }
 }

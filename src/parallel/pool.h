@@ -7,8 +7,11 @@
 // Sets the number of threads. Lowering it to 1 sends all workers out of syn_pool_work.
 void syn_pool_resize(int threads);
 
-// A worker's life, with `worker` from 1 up.
+// A worker's life, with `worker` from 1 up. It also returns while the host calls it away.
 void syn_pool_work(int worker);
+
+// Wakes every worker, so that it sees whether it is called away.
+void syn_pool_wake_all(void);
 
 // How many of the `left` unclaimed tasks a thread takes at once.
 static inline ptrdiff_t syn_pool_share(ptrdiff_t left, int threads) {
@@ -26,3 +29,6 @@ void syn_host_lag(int64_t spins, syn_work work);
 
 // Whether the running op may use workers.
 bool syn_host_may_share(void);
+
+// Whether the worker is wanted outside the pool.
+bool syn_host_calls_away(int worker);

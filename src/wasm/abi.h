@@ -1,4 +1,4 @@
-// What JavaScript must know about the engine's structs. scripts/generate-abi.mjs copies these
+// What JavaScript must know about the engine's structs. scripts/lib/abi.mjs copies these
 // enums, and the public ones, into js/engine/abi.ts.
 #pragma once
 

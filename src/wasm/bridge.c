@@ -2,6 +2,7 @@
 #include "base/error.h"
 #include "base/memory.h"
 #include "wasm/abi.h"
+#include "wasm/layouts.h"
 #include <emscripten/heap.h>
 #include <synor/synor.h>
 

@@ -4,6 +4,7 @@
 #include "base/memory.h"
 #include "parallel/pool.h"
 #include "wasm/abi.h"
+#include <synor/threads.h>
 
 // A worker can be ended without a word, so one that lags by seconds, and by many times the whole
 // job, is taken for dead. Spins are counted and not time, which also passes while a laptop sleeps.
@@ -14,6 +15,8 @@ __attribute__((import_module("env"), import_name("abandon"))) void syn_threads_a
 
 static bool held;
 static atomic_bool has_death;
+// How many side modules each thread has linked. A worker that lacks one could not run its tasks.
+static atomic_int linked[SYN_MAX_THREADS];
 
 void *syn_threads_new_stack(void) {
   syn_storage *storage;
@@ -23,9 +26,21 @@ void *syn_threads_new_stack(void) {
 }
 
 void syn_threads_resize(int32_t count) { syn_pool_resize(count); }
-void syn_threads_work(int32_t worker) { syn_pool_work(worker); }
+
 void syn_threads_hold(bool is_held) { held = is_held; }
 void syn_threads_report_death(void) { has_death = true; }
+
+void syn_threads_work(int32_t worker, int32_t sides) {
+  linked[worker] = sides;
+  syn_pool_work(worker);
+}
+
+void syn_threads_report_linked(int32_t thread, int32_t sides) {
+  linked[thread] = sides;
+  syn_pool_wake_all();
+}
+
+bool syn_host_calls_away(int worker) { return linked[worker] < linked[0]; }
 
 void syn_host_sleep(atomic_uint *bell, unsigned seen) {
   __builtin_wasm_memory_atomic_wait32((int *)bell, (int)seen, -1);
@@ -42,4 +57,8 @@ void syn_host_lag(int64_t spins, syn_work work) {
   syn_threads_abandon();
 }
 
-bool syn_host_may_share(void) { return !held; }
+bool syn_host_may_share(void) {
+  for (int worker = syn_worker_count() - 1; worker; worker--)
+    if (syn_host_calls_away(worker)) return false;
+  return !held;
+}

@@ -45,7 +45,7 @@ file(CONFIGURE OUTPUT suites.inc CONTENT "${listing}")
 
 if(EMSCRIPTEN)
   # The linker finds the fused kernels first, and so leaves the library's own out.
-  add_executable(synor_relaxed_tests $<TARGET_OBJECTS:relaxed_kernels>)
+  add_executable(synor_relaxed_tests $<TARGET_OBJECTS:core-relaxed>)
   target_link_libraries(synor_relaxed_tests PRIVATE test_objects)
   foreach(name kernels_gemm ops_matmul)
     add_test(NAME relaxed_${name} COMMAND synor_relaxed_tests ${name})

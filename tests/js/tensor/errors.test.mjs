@@ -111,7 +111,7 @@ it('refuses arguments that would be ignored, and use as a number', () => {
   assertFails(() => t.sort(-1, { descending: true }), 'argument', 'sort: takes 1 argument');
   assertFails(() => t.topk(1, -1, false), 'argument', 'one too many');
   assertFails(() => t.flatten(1), 'argument', 'takes no arguments');
-  assertFails(() => t.sum() < 5, 'argument', 'use item()');
+  assertFails(() => t < 5, 'argument', 'use item()');
 });
 
 it('lets no view on the heap out of borrow', () => {

@@ -1,0 +1,61 @@
+// Generated from src/ops/elementwise_ops.def by `npm run build`. Do not edit.
+#ifndef SYNOR_ELEMENTWISE_OPS_H
+#define SYNOR_ELEMENTWISE_OPS_H
+
+typedef enum syn_unary_op {
+  SYN_NEG,
+  SYN_ABS,
+  SYN_SIGN,
+  SYN_SQUARE,
+  SYN_SQRT,
+  SYN_RSQRT,
+  SYN_RECIPROCAL,
+  SYN_EXP,
+  SYN_EXPM1,
+  SYN_LOG,
+  SYN_LOG1P,
+  SYN_LOG2,
+  SYN_SIN,
+  SYN_COS,
+  SYN_TAN,
+  SYN_TANH,
+  SYN_ERF,
+  SYN_FLOOR,
+  SYN_CEIL,
+  SYN_ROUND,
+  SYN_TRUNC,
+  SYN_IS_NAN,
+  SYN_IS_FINITE,
+  SYN_LOGICAL_NOT,
+  SYN_BITWISE_NOT,
+} syn_unary_op;
+
+typedef enum syn_binary_op {
+  SYN_ADD,
+  SYN_SUB,
+  SYN_MUL,
+  SYN_DIV,
+  SYN_FLOOR_DIV,
+  SYN_TRUNC_DIV,
+  SYN_MOD,
+  SYN_POW,
+  SYN_MINIMUM,
+  SYN_MAXIMUM,
+  SYN_ATAN2,
+  SYN_EQ,
+  SYN_NE,
+  SYN_LT,
+  SYN_LE,
+  SYN_GT,
+  SYN_GE,
+  SYN_LOGICAL_AND,
+  SYN_LOGICAL_OR,
+  SYN_LOGICAL_XOR,
+  SYN_BITWISE_AND,
+  SYN_BITWISE_OR,
+  SYN_BITWISE_XOR,
+  SYN_SHIFT_LEFT,
+  SYN_SHIFT_RIGHT,
+} syn_binary_op;
+
+#endif

@@ -1,0 +1,87 @@
+#include "modules/nn/compute/quantized_linear.h"
+
+#include "base/memory.h"
+#include "compute/span.h"
+#include "kernels/copy.h"
+#include "compute/partition.h"
+#include "compute/scratch.h"
+#include "modules/nn/kernels/quantized.h"
+
+enum {
+  STRIP = 64,               // outputs that are activated and written together
+  INPUT_BYTES = 256 * 1024, // of rounded tokens, which pass each group of weights
+  MOST_TOKENS = 64,
+};
+
+typedef struct quantized_job {
+  const syn_linear_call *call;
+  const syn_quantized_kernels *kernels;
+  const char *words;
+  syn_input_block *inputs; // by fours of tokens, then by block, then by token
+  ptrdiff_t blocks, group_bytes, pass_tokens;
+  syn_partition partition;
+} quantized_job;
+
+static void round_tokens(const void *context, ptrdiff_t begin, ptrdiff_t end, int worker) {
+  const quantized_job *job = context;
+  (void)worker;
+  for (ptrdiff_t token = begin; token < end; token++) {
+    const ptrdiff_t first = token & -SYN_QUANT_TOKENS;
+    job->kernels->round(job->inputs + first * job->blocks + token - first,
+                        syn_min(SYN_QUANT_TOKENS, job->call->tokens - first),
+                        job->call->x + token * job->call->inputs, job->blocks);
+  }
+}
+
+static void run_strip(const quantized_job *job, syn_part strip, float *sums) {
+  const syn_linear_call *call = job->call;
+  const ptrdiff_t width = syn_round_up(strip.cols, SYN_QUANT_GROUP);
+  const syn_window tile = {(char *)sums, width * 4, 4};
+  if (width != strip.cols) memset(sums, 0, (size_t)(strip.rows * tile.row_step));
+  syn_copy_2d(tile, (syn_window){(char *)(call->bias + strip.col), 0, 4}, strip.rows, strip.cols,
+              4);
+  for (ptrdiff_t col = 0; col < width; col += SYN_QUANT_GROUP) {
+    const char *words = job->words + (strip.col + col) / SYN_QUANT_GROUP * job->group_bytes;
+    for (ptrdiff_t row = 0; row < strip.rows; row += SYN_QUANT_TOKENS) {
+      const syn_quantized_run run = {job->blocks, width,
+                                     job->inputs + (strip.row + row) * job->blocks, words,
+                                     sums + row * width + col};
+      job->kernels->multiply[syn_min(SYN_QUANT_TOKENS, strip.rows - row) - 1](&run);
+    }
+  }
+  syn_activate_span(call->activation, sums, strip.rows * width);
+  syn_copy_2d(
+      syn_window_at((syn_window){(char *)call->out, call->outputs * 4, 4}, strip.row, strip.col),
+      tile, strip.rows, strip.cols, 4);
+}
+
+static void run_part(const void *context, ptrdiff_t task, char *scratch) {
+  const quantized_job *job = context;
+  const syn_part part = syn_partition_get(&job->partition, task);
+  for (ptrdiff_t row = 0; row < part.rows; row += job->pass_tokens)
+    for (ptrdiff_t col = 0; col < part.cols; col += STRIP)
+      run_strip(job,
+                (syn_part){0, part.row + row, syn_min(job->pass_tokens, part.rows - row),
+                           part.col + col, syn_min(STRIP, part.cols - col)},
+                (float *)scratch);
+}
+
+syn_status syn_run_quantized_linear(const syn_linear_call *call, const syn_quantized *weight) {
+  quantized_job job = {call, &syn_quantized_products[weight->format], syn_data(&weight->blocks)};
+  job.blocks = call->inputs / SYN_QUANT_BLOCK;
+  job.group_bytes = job.blocks * syn_block_words(weight->format) * SYN_VECTOR;
+  const ptrdiff_t token_bytes = job.blocks * (ptrdiff_t)sizeof(syn_input_block);
+  job.pass_tokens =
+      syn_min(syn_round_up(1 + INPUT_BYTES / syn_max(token_bytes, 1), SYN_QUANT_TOKENS), MOST_TOKENS);
+  job.partition = (syn_partition){1, call->tokens, call->outputs, SYN_QUANT_TOKENS, 16, 1, 2};
+  syn_storage *storage;
+  void *inputs;
+  SYN_TRY(syn_storage_new((uint64_t)call->tokens * (uint64_t)token_bytes, &storage, &inputs));
+  job.inputs = inputs;
+  syn_parallel_for(call->tokens, (syn_work)call->tokens * call->inputs / 4, round_tokens, &job);
+  const syn_work work = (syn_work)(call->tokens + 1) * call->outputs * call->inputs / 48;
+  const syn_status status = syn_run_tasks(syn_partition_cut(&job.partition, syn_workers_for(work)),
+                                          work, MOST_TOKENS * STRIP * 4, run_part, &job);
+  syn_storage_release(storage);
+  return status;
+}

@@ -1,0 +1,113 @@
+// Attention, and rotary positions.
+#include "modules/nn/compute/attention.h"
+
+#include "base/dtype.h"
+#include "compute/map.h"
+#include "modules/nn/compute/rows.h"
+#include "compute/temporary.h"
+#include "kernels/transcendental.h"
+#include "layout/strides.h"
+#include "modules/nn/ops/layer.h"
+#include <float.h>
+#include <math.h>
+
+static syn_status check_shapes(const syn_tensor *q, const syn_tensor *k, const syn_tensor *v) {
+  const char *fault = NULL;
+  if (q->rank != 4 || k->rank != 4 || v->rank != 4)
+    fault = "each must be [batch, heads, length, dim]";
+  else if (!syn_has_shape(
+               &(syn_tensor){.rank = 3, .shape = {k->shape[0], k->shape[1], k->shape[2]}}, v->shape,
+               3))
+    fault = "k and v must have the same batch, heads and length";
+  else if (q->shape[0] != k->shape[0] && k->shape[0] != 1)
+    fault = "the batches differ";
+  else if (k->shape[1] ? q->shape[1] % k->shape[1] : q->shape[1])
+    fault = "the heads of q must be a multiple of those of k";
+  else if (q->shape[3] != k->shape[3] || !q->shape[3])
+    fault = "q and k must have the same dim, of 1 or more";
+  return fault ? SYN_FAIL(SHAPE, "q is %T, k is %T and v is %T: %s", q, k, v, fault) : SYN_OK;
+}
+
+static syn_status spread_mask(const syn_tensor *mask, const syn_shape *scores, syn_tensor *spread) {
+  if (mask->dtype != SYN_BOOL && !syn_is_float(mask->dtype))
+    return SYN_FAIL(DTYPE, "a mask is bool, or floats to add, not %t; convert it with to('bool')",
+                    mask->dtype);
+  bool fits = mask->rank <= 4;
+  for (int32_t back = 1; fits && back <= mask->rank; back++)
+    fits = mask->shape[mask->rank - back] == 1 ||
+           mask->shape[mask->rank - back] == scores->sizes[4 - back];
+  if (!fits)
+    return SYN_FAIL(SHAPE,
+                    "mask %T does not broadcast to %S, which is [batch, heads, queries, keys]",
+                    mask, scores->sizes, 4);
+  *spread = *mask;
+  syn_broadcast_view(spread, scores);
+  return SYN_OK;
+}
+
+static syn_status attend(syn_layer *layer, syn_attention_call call, const double *scale) {
+  const int32_t *sizes = call.q->shape;
+  SYN_TRY(check_shapes(call.q, call.k, call.v));
+  SYN_TRY(syn_check_layer_dtype("k", call.k));
+  SYN_TRY(syn_check_layer_dtype("v", call.v));
+  if (scale && !(fabs(*scale) <= FLT_MAX)) return SYN_FAIL(ARGUMENT, "scale must be finite");
+  syn_tensor k = *call.k, v = *call.v, mask;
+  if (call.mask) {
+    SYN_TRY(
+        spread_mask(call.mask, &(syn_shape){4, {sizes[0], sizes[1], sizes[2], k.shape[2]}}, &mask));
+    call.mask = &mask;
+  }
+  SYN_TRY(syn_new_result(layer, (const int32_t[]){sizes[0], sizes[1], sizes[2], v.shape[3]}, 4));
+  if (!syn_size(&layer->result) || !k.shape[2]) {
+    memset(layer->result.base, 0, (size_t)syn_size(&layer->result) * 4);
+    return SYN_OK;
+  }
+  if (k.shape[0] == 1) k.strides[0] = v.strides[0] = 0;
+  call.k = &k;
+  call.v = &v;
+  call.scale = (float)(scale ? *scale : 1 / sqrt(sizes[3]));
+  call.out = layer->result.base;
+  return syn_run_attention(&call);
+}
+
+syn_status syn_attention(const syn_tensor *q, const syn_tensor *k, const syn_tensor *v,
+                         const syn_tensor *mask, bool is_causal, const double *scale,
+                         syn_tensor *out) {
+  SYN_BEGIN("attention", TENSOR(q), TENSOR(k), TENSOR(v), OPTIONAL_TENSOR(mask), OUT(out));
+  return SYN_RUN_LAYER(q, attend(layer, (syn_attention_call){q, k, v, mask, is_causal}, scale),
+                       out);
+}
+
+static syn_status rope(syn_layer *layer, const syn_tensor *x, int32_t offset, double base) {
+  if (x->rank < 2 || x->shape[x->rank - 1] % 2)
+    return SYN_FAIL(SHAPE, "needs [..., length, dim] with an even dim, not %T", x);
+  if (!(base > 0 && base <= DBL_MAX)) return SYN_FAIL(ARGUMENT, "base must be finite and above 0");
+  SYN_TRY(syn_new_result(layer, x->shape, x->rank));
+  if (!syn_size(x)) return SYN_OK;
+  const int32_t length = x->shape[x->rank - 2], half = x->shape[x->rank - 1] / 2;
+  const int32_t sizes[] = {length, half};
+  // fp32 angles would lose three digits by position 1000.
+  syn_tensor *angles = syn_keep(layer), *cosines = syn_keep(layer), *sines = syn_keep(layer);
+  SYN_TRY(syn_new_tensor(sizes, 2, SYN_FP64, angles));
+  SYN_TRY(syn_new_tensor(sizes, 2, SYN_FP32, cosines));
+  SYN_TRY(syn_new_tensor(sizes, 2, SYN_FP32, sines));
+  const double ratio = pow(base, -1.0 / half);
+  double *angle = angles->base;
+  for (int32_t position = 0; position < length; position++) {
+    double turn = (double)offset + position;
+    for (int32_t i = 0; i < half; i++, turn *= ratio) *angle++ = turn;
+  }
+  syn_map_apart(
+      &(syn_map_call){syn_cos_kernels[SYN_FP64], 2, {cosines, angles}, {SYN_FP64, SYN_FP64}});
+  syn_map_apart(
+      &(syn_map_call){syn_sin_kernels[SYN_FP64], 2, {sines, angles}, {SYN_FP64, SYN_FP64}});
+  syn_row_run run = {layer->result.base, NULL, 2 * half, cosines->base, sines->base};
+  SYN_TRY(syn_floats_of(layer, x, &run.in));
+  syn_for_rows(syn_rotate_row, run, syn_size(x) / run.count, half, length);
+  return SYN_OK;
+}
+
+syn_status syn_rope(const syn_tensor *x, int32_t offset, double base, syn_tensor *out) {
+  SYN_BEGIN("rope", TENSOR(x), OUT(out));
+  return SYN_RUN_LAYER(x, rope(layer, x, offset, base), out);
+}
