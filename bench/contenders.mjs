@@ -18,9 +18,10 @@ export const CONTENDERS = {
   ort: { package: 'onnxruntime-web', adapter: () => import('./peers/ort.mjs') },
   'numpy-ts': { package: 'numpy-ts', adapter: () => import('./peers/numpy-ts.mjs') },
   'jax-js': { package: '@jax-js/jax', adapter: () => import('./peers/jax-js.mjs') },
-// Only with --baseline. The `catch` lets a bundler pass while it has not been built.
+  // Only with --baseline. The `catch` lets a bundler pass while it has not been built.
   baseline: {
-    adapter: () => import('../build/baseline/bench/synor.mjs').catch((error) => Promise.reject(error)),
+    adapter: () =>
+      import('../build/baseline/bench/synor.mjs').catch((error) => Promise.reject(error)),
   },
 };
 

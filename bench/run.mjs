@@ -60,7 +60,15 @@ function parseCommandLine() {
   return { ...values, suites, contenders, isSelected, threads };
 }
 
-async function runSuites({ host: hostName, suites, contenders, isSelected, quick, threads, baseline }) {
+async function runSuites({
+  host: hostName,
+  suites,
+  contenders,
+  isSelected,
+  quick,
+  threads,
+  baseline,
+}) {
   installPeers();
   if (baseline) installBaseline(baseline);
   await ensurePackage();

@@ -97,7 +97,9 @@ export function optionsOf<Key extends string>(
 /** `map` and its kin follow each item with its index, and with the list. */
 function isCallback(given: ArrayLike<unknown>, count: number, needsList: boolean): boolean {
   if (!Number.isInteger(given[1]) || count > 3) return false;
-  return count === 2 ? !needsList : isList(given[2]) && Object.is(given[2][given[1] as number], given[0]);
+  return count === 2
+    ? !needsList
+    : isList(given[2]) && Object.is(given[2][given[1] as number], given[0]);
 }
 
 /** How many arguments count. A function of one parameter may be a callback, and ignores the rest. */

@@ -1,5 +1,13 @@
 export { configure, engineInfo, Shape, scope, seed, Tensor, TensorError } from './core.ts';
-export type { ArrayOf, Copy, DType, DTypeLike, DTypeName, Scalar, TypedArray } from './engine/dtypes.ts';
+export type {
+  ArrayOf,
+  Copy,
+  DType,
+  DTypeLike,
+  DTypeName,
+  Scalar,
+  TypedArray,
+} from './engine/dtypes.ts';
 export type { ErrorCode } from './engine/errors.ts';
 export type { Configuration, EngineInfo } from './settings.ts';
 export type { Indices, Operand, OutOptions, ReduceOptions, VarianceOptions } from './tensor.ts';

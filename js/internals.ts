@@ -1,5 +1,14 @@
 // What the entries besides the main one use of the core.
-export { integer, isList, isOptions, limitArguments, flag, optionsOf, shapeOf, signalOf } from './arguments.ts';
+export {
+  flag,
+  integer,
+  isList,
+  isOptions,
+  limitArguments,
+  optionsOf,
+  shapeOf,
+  signalOf,
+} from './arguments.ts';
 export { receiveModules } from './engine/binaries.ts';
 export { adopt, call, compute, switchEngine, withSizeLimit } from './engine/call.ts';
 export { NAMES as DTYPE_NAMES } from './engine/dtypes.ts';

@@ -1,4 +1,4 @@
-import { limitArguments, flag, optionsOf } from './arguments.ts';
+import { flag, limitArguments, optionsOf } from './arguments.ts';
 import { switchEngine } from './engine/call.ts';
 import { fail, show } from './engine/errors.ts';
 import { seedGenerator } from './engine/generator.ts';

@@ -1,7 +1,17 @@
 /// <reference lib="esnext.disposable" preserve="true" />
 
 import { limitArguments } from './arguments.ts';
-import { type ArrayOf, type Copy, type DType, type DTypeLike, type DTypeName, NAMES, type Scalar, type TypedArray, WIDTHS } from './engine/dtypes.ts';
+import {
+  type ArrayOf,
+  type Copy,
+  type DType,
+  type DTypeLike,
+  type DTypeName,
+  NAMES,
+  type Scalar,
+  type TypedArray,
+  WIDTHS,
+} from './engine/dtypes.ts';
 import { fail } from './engine/errors.ts';
 import { refuseWhileLent } from './engine/runtime.ts';
 import { release, View } from './engine/view.ts';
@@ -10,7 +20,16 @@ import { apply } from './op/apply.ts';
 import { ops } from './ops/index.ts';
 import { inspect } from './ops/print.ts';
 import { track } from './scope.ts';
-import type { Axes, FromOptions, NestedValues, PadWidths, Payload, SerializedTensor, SliceSpec, TensorLike } from './types.ts';
+import type {
+  Axes,
+  FromOptions,
+  NestedValues,
+  PadWidths,
+  Payload,
+  SerializedTensor,
+  SliceSpec,
+  TensorLike,
+} from './types.ts';
 
 /** A tensor, or a plain number, which takes the tensor's dtype. */
 export type Operand = Tensor | number | bigint;
@@ -143,13 +162,20 @@ export class Tensor {
   /** From `start` up to but not including `stop`. With one number, that is `stop`. The dtype may come early. */
   static arange(
     start: Scalar,
-    stop?: Scalar | DTypeLike, step?: Scalar | DTypeLike, dtype?: DTypeLike,
+    stop?: Scalar | DTypeLike,
+    step?: Scalar | DTypeLike,
+    dtype?: DTypeLike,
   ): Tensor {
     return apply(ops.arange, this, arguments);
   }
 
   /** `count` evenly spaced values from `start` to `stop`, both included. */
-  static linspace(start: number, stop: number, count?: number | { dtype: DTypeName }, dtype?: DTypeLike): Tensor {
+  static linspace(
+    start: number,
+    stop: number,
+    count?: number | { dtype: DTypeName },
+    dtype?: DTypeLike,
+  ): Tensor {
     return apply(ops.linspace, this, arguments);
   }
 
@@ -195,12 +221,21 @@ export class Tensor {
   }
 
   /** Normal. Integers are rounded and clamped. */
-  static normal(shape: readonly number[], mean?: number | { dtype: DTypeName }, std?: number | { dtype: DTypeName }, dtype?: DTypeLike): Tensor {
+  static normal(
+    shape: readonly number[],
+    mean?: number | { dtype: DTypeName },
+    std?: number | { dtype: DTypeName },
+    dtype?: DTypeLike,
+  ): Tensor {
     return apply(ops.normal, this, arguments);
   }
 
   /** 1 with probability `p`, and else 0. */
-  static bernoulli(shape: readonly number[], p?: number | { dtype: DTypeName }, dtype?: DTypeLike): Tensor {
+  static bernoulli(
+    shape: readonly number[],
+    p?: number | { dtype: DTypeName },
+    dtype?: DTypeLike,
+  ): Tensor {
     return apply(ops.bernoulli, this, arguments);
   }
 
@@ -284,7 +319,12 @@ export class Tensor {
   /** @internal A 0-d tensor is its value where JavaScript asks for a number. `+` asks for none. */
   [Symbol.toPrimitive](hint: string): string | Scalar {
     if (hint !== 'number') return this.toString();
-    if (this.ndim) fail('argument', 'Tensor', 'a tensor with axes is not a number; use item(), or methods such as lt()');
+    if (this.ndim)
+      fail(
+        'argument',
+        'Tensor',
+        'a tensor with axes is not a number; use item(), or methods such as lt()',
+      );
     const value = this.item();
     // A sum of integers is 64 bits wide, and should still mix with numbers where that is exact.
     return Number.isSafeInteger(Number(value)) ? Number(value) : value;
@@ -372,7 +412,10 @@ export class Tensor {
   // ── Copy
 
   /** As another dtype; `this` if it has that dtype, unless `copy` is set. Integers wrap. */
-  to(dtype: DTypeName | { dtype: DTypeName; copy?: boolean }, options?: { copy?: boolean }): Tensor {
+  to(
+    dtype: DTypeName | { dtype: DTypeName; copy?: boolean },
+    options?: { copy?: boolean },
+  ): Tensor {
     return apply(ops.to, this, arguments);
   }
 

@@ -1,6 +1,12 @@
 // Finds or installs the pinned tools. Each is installed when it is first asked for, in
 // ~/.cache/synor-tensor or in the folder that SYNOR_CACHE names.
-export { emscriptenEnv, emscriptenTools, isReferenceToolchain, nativeEnv, simdeInclude } from './toolchain/c.mjs';
+export {
+  emscriptenEnv,
+  emscriptenTools,
+  isReferenceToolchain,
+  nativeEnv,
+  simdeInclude,
+} from './toolchain/c.mjs';
 export { cacheFolder } from './toolchain/cache.mjs';
 export { chromiumPath } from './toolchain/chromium.mjs';
 export { hostTools, hostToolsEnv } from './toolchain/hosts.mjs';

@@ -56,7 +56,9 @@ function describeAbsences(results, name) {
 
 function describeContender(name, details) {
   const { package: packageName } = CONTENDERS[name];
-  const version = packageName ? `${packageName} ${versionOf(packageName)}` : `commit ${baselineCommit()}`;
+  const version = packageName
+    ? `${packageName} ${versionOf(packageName)}`
+    : `commit ${baselineCommit()}`;
   return `${version}${details ? ` (${details})` : ''}`;
 }
 

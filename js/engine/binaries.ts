@@ -25,7 +25,9 @@ const IS_SHARED = 2;
 
 /** One flag of its import makes a module fit a shared memory, so one binary serves both kinds. */
 function forSharedMemory(bytes: Uint8Array<ArrayBuffer>): Uint8Array<ArrayBuffer> {
-  const at = bytes.findIndex((_, start) => MEMORY_IMPORT.every((byte, i) => bytes[start + i] === byte));
+  const at = bytes.findIndex((_, start) =>
+    MEMORY_IMPORT.every((byte, i) => bytes[start + i] === byte),
+  );
   bytes[at + MEMORY_IMPORT.length] |= IS_SHARED;
   return bytes;
 }
@@ -35,7 +37,9 @@ const keyOf = ({ name }: Binary, isShared: boolean) => (isShared ? `${name}, sha
 export function compile(binary: Binary, isShared = false): WebAssembly.Module {
   const [key, { content }] = [keyOf(binary, isShared), binary];
   if (typeof content !== 'string') return (content ?? compiled[key]) as WebAssembly.Module;
-  compiled[key] ??= new WebAssembly.Module(isShared ? forSharedMemory(decodeBinary(content)) : decodeBinary(content));
+  compiled[key] ??= new WebAssembly.Module(
+    isShared ? forSharedMemory(decodeBinary(content)) : decodeBinary(content),
+  );
   return compiled[key];
 }
 

@@ -60,7 +60,13 @@ export function switchEngine(op: string, changes: Partial<Settings>): void {
  * Runs `body` in a frame. If the heap is full, parks everything and runs it once more; if a worker
  * is lost, runs it again on one thread.
  */
-export function call<T, A, B, C>(op: string, body: (a: A, b: B, c: C) => T, a?: A, b?: B, c?: C): T {
+export function call<T, A, B, C>(
+  op: string,
+  body: (a: A, b: B, c: C) => T,
+  a?: A,
+  b?: B,
+  c?: C,
+): T {
   enter(op);
   sweep(op);
   for (let isRetry = false; ; isRetry = true) {
@@ -82,7 +88,11 @@ export function call<T, A, B, C>(op: string, body: (a: A, b: B, c: C) => T, a?: 
 
 type Invoke<Args extends readonly unknown[]> = (result: number, ...args: Args) => number;
 
-function computeOnce<Args extends readonly unknown[]>(invoke: Invoke<Args>, args: Args, out: View | undefined): View {
+function computeOnce<Args extends readonly unknown[]>(
+  invoke: Invoke<Args>,
+  args: Args,
+  out: View | undefined,
+): View {
   const result = out ? write(out) : blank();
   check(frameOp, invoke(result, ...args));
   if (!out) return adopt(result);
@@ -93,7 +103,12 @@ function computeOnce<Args extends readonly unknown[]>(invoke: Invoke<Args>, args
 const NO_ARGUMENTS: readonly unknown[] = [];
 
 /** Runs an op that makes a new tensor, or writes to `out`. */
-export function compute<Args extends readonly unknown[] = []>(op: string, invoke: Invoke<Args>, args = NO_ARGUMENTS as Args, out?: View): View {
+export function compute<Args extends readonly unknown[] = []>(
+  op: string,
+  invoke: Invoke<Args>,
+  args = NO_ARGUMENTS as Args,
+  out?: View,
+): View {
   return call(op, computeOnce<Args>, invoke, args, out);
 }
 
@@ -105,7 +120,11 @@ function deriveOnce<Args extends readonly unknown[]>(invoke: Invoke<Args>, args:
 }
 
 /** Runs an op that gives a new layout on its first argument's storage, and so needs no bytes. */
-export function derive<Args extends readonly unknown[]>(op: string, invoke: Invoke<Args>, args: Args): View {
+export function derive<Args extends readonly unknown[]>(
+  op: string,
+  invoke: Invoke<Args>,
+  args: Args,
+): View {
   return call(op, deriveOnce<Args>, invoke, args);
 }
 

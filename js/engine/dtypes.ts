@@ -55,7 +55,9 @@ interface Readings {
 }
 
 /** The array that a dtype's elements are read as. */
-export type ArrayOf<Name extends DTypeName> = Copy<Readings[Name extends keyof Spellings ? Spellings[Name] : Name]>;
+export type ArrayOf<Name extends DTypeName> = Copy<
+  Readings[Name extends keyof Spellings ? Spellings[Name] : Name]
+>;
 
 /** One element: a `bigint` for `int64` and `uint64`, and a `number` otherwise. */
 export type Scalar = number | bigint;
@@ -93,7 +95,12 @@ export const WIDTHS = ARRAYS.map((type) => type.BYTES_PER_ELEMENT);
 /** @internal */
 export const SEEN_AS = NAMES.map((name) => Dtype[TRAITS[name][1] ?? name]);
 
-const SPELLINGS: Spellings = { float64: 'fp64', float32: 'fp32', float16: 'fp16', bfloat16: 'bf16' };
+const SPELLINGS: Spellings = {
+  float64: 'fp64',
+  float32: 'fp32',
+  float16: 'fp16',
+  bfloat16: 'bf16',
+};
 const CODES = new Map<unknown, Code>(Object.entries(Dtype));
 for (const [spelling, name] of Object.entries(SPELLINGS)) CODES.set(spelling, Dtype[name as DType]);
 

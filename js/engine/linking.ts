@@ -36,8 +36,13 @@ export function installRelaxedKernels(
   for (let i = 0; plain(i); i++) core.__indirect_function_table.set(plain(i), table.get(fused(i)));
 }
 
-/** Instantiates a side module, and gives its exports. It leaves the memory as it is. */
-export function linkSide(core: Exports, memory: WebAssembly.Memory, side: Placement): Symbols {
+/** Instantiates a side module, and gives its exports. The first thread fixes its data's addresses. */
+export function linkSide(
+  core: Exports,
+  memory: WebAssembly.Memory,
+  side: Placement,
+  isFirst = false,
+): Symbols {
   const { name, module, relaxed, address, firstSlot, slots } = side;
   const symbols = core as unknown as Symbols;
   const table = core.__indirect_function_table;
@@ -45,10 +50,15 @@ export function linkSide(core: Exports, memory: WebAssembly.Memory, side: Placem
   const addresses: Symbols = {};
   for (const { module: from, name } of WebAssembly.Module.imports(module)) {
     if (from === 'GOT.mem')
-      addresses[name] = new WebAssembly.Global({ value: 'i32', mutable: true }, symbols[name].valueOf() as number);
+      addresses[name] = new WebAssembly.Global(
+        { value: 'i32', mutable: true },
+        symbols[name].valueOf() as number,
+      );
   }
   const env = { ...symbols, memory, __memory_base: address, __table_base: firstSlot };
   const { exports } = new WebAssembly.Instance(module, { env, 'GOT.mem': addresses });
+  // This comes first, as the list of relaxable kernels is among that data.
+  if (isFirst) (exports.__wasm_apply_data_relocs as (() => void) | undefined)?.();
   if (relaxed) installRelaxedKernels(core, memory, relaxed, name, exports);
   return exports;
 }

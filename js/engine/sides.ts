@@ -23,9 +23,15 @@ function link(binary: Binary): object {
   // It lasts as long as the memory.
   const address = field(reserve(bytes), Field.base);
   heapBytes.fill(0, address, address + bytes).set(new Uint8Array(section, HEADER_BYTES), address);
-  const placement = { name, module, relaxed, address, firstSlot: core.__indirect_function_table.length, slots };
-  const exports = linkSide(core, memory, placement);
-  (exports.__wasm_apply_data_relocs as (() => void) | undefined)?.();
+  const placement = {
+    name,
+    module,
+    relaxed,
+    address,
+    firstSlot: core.__indirect_function_table.length,
+    slots,
+  };
+  const exports = linkSide(core, memory, placement, true);
   pool?.link(placement);
   return exports;
 }

@@ -128,7 +128,8 @@ export function read(operand: View | Scalar): number {
 }
 
 /** The same, or NULL for an input that was left out. */
-export const readOptional = (operand: View | Scalar | undefined): number => operand === undefined ? 0 : read(operand);
+export const readOptional = (operand: View | Scalar | undefined): number =>
+  operand === undefined ? 0 : read(operand);
 
 /** A descriptor of an output, all of whose elements the op will write. */
 export function write(view: View): number {

@@ -1,4 +1,4 @@
-import { limitArguments, fail, newBytes, optionsOf, show, signalOf, TensorError } from '../core.ts';
+import { fail, limitArguments, newBytes, optionsOf, show, signalOf, TensorError } from '../core.ts';
 import type { ByteSource } from '../platform/files.ts';
 import { identify, SIGNATURE_BYTES } from './identify.ts';
 import { parseNpy } from './npy.ts';

@@ -1,6 +1,6 @@
 // NumPy's .npy format, versions 1 to 3.
 import { TextDecoder, TextEncoder } from '#files';
-import { limitArguments, bytesIn, newBytes, scope, show, type Tensor } from '../core.ts';
+import { bytesIn, limitArguments, newBytes, scope, show, type Tensor } from '../core.ts';
 import type { Copy, DType } from '../engine/dtypes.ts';
 import { requireFormat } from './identify.ts';
 import { type Cursor, elementCount, fieldsOf, type Reading, readInMemory } from './reading.ts';

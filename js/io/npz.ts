@@ -1,6 +1,15 @@
 // NumPy's .npz format: a zip archive of .npy files.
 import { type UnzipFileInfo, unzipSync, ZipPassThrough, zipSync } from 'fflate/browser';
-import { limitArguments, bytesIn, fail, flag, optionsOf, show, type Tensor, TensorError } from '../core.ts';
+import {
+  bytesIn,
+  fail,
+  flag,
+  limitArguments,
+  optionsOf,
+  show,
+  type Tensor,
+  TensorError,
+} from '../core.ts';
 import type { Copy } from '../engine/dtypes.ts';
 import { PYTORCH, requireFormat } from './identify.ts';
 import { readNpyAs, writeNpyAs } from './npy.ts';
@@ -164,7 +173,10 @@ const MAX_ENTRIES = 0xffff;
 const MAX_ARCHIVE_BYTES = 0xf0000000;
 
 /** A `.npz` file, as from `numpy.savez` or, with `compress`, `numpy.savez_compressed`. */
-export function writeNpz(tensors: NamedTensors, options?: { compress?: boolean }): Copy<Uint8Array> {
+export function writeNpz(
+  tensors: NamedTensors,
+  options?: { compress?: boolean },
+): Copy<Uint8Array> {
   limitArguments('writeNpz', 2, arguments);
   const op = 'writeNpz';
   const compress = flag(op, 'compress', optionsOf(op, options, ['compress']).compress);

@@ -1,6 +1,6 @@
 // The safetensors format: a length, a JSON header, and the tensors' bytes with no gaps.
 import { TextDecoder, TextEncoder } from '#files';
-import { limitArguments, bytesIn, fail, isOptions, newBytes, show, type Tensor } from '../core.ts';
+import { bytesIn, fail, isOptions, limitArguments, newBytes, show, type Tensor } from '../core.ts';
 import type { Copy, DType } from '../engine/dtypes.ts';
 import { requireFormat } from './identify.ts';
 import { type Cursor, elementCount, fieldsOf, type Reading, readInMemory } from './reading.ts';

@@ -1,4 +1,13 @@
-import { limitArguments, fail, isOptions, optionsOf, scope, show, Tensor, withSizeLimit } from '../core.ts';
+import {
+  fail,
+  isOptions,
+  limitArguments,
+  optionsOf,
+  scope,
+  show,
+  Tensor,
+  withSizeLimit,
+} from '../core.ts';
 import type { Payload, SerializedTensor } from '../types.ts';
 import { readArguments } from './arguments.ts';
 import { operationOf } from './operations.ts';

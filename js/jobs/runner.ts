@@ -1,7 +1,11 @@
 import { startWorker } from '#workers';
-import { limitArguments,
-  fail, modulesOfCore, modulesOfSide, ops,
+import {
+  fail,
   isTensor,
+  limitArguments,
+  modulesOfCore,
+  modulesOfSide,
+  ops,
   optionsOf,
   show,
   signalOf,
@@ -120,7 +124,7 @@ export function createRunner(options?: RunnerOptions): Runner {
   }
 
   async function run(job: unknown, runOptions?: unknown): Promise<JobResult<unknown>> {
-  limitArguments('run', 2, arguments);
+    limitArguments('run', 2, arguments);
     const signal = signalOf('run', optionsOf('run', runOptions, ['signal']).signal);
     if (isClosed) throw stopped('the runner is closed; make another with createRunner()');
     const { op, inputs, args } = readJob(job);

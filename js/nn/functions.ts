@@ -2,7 +2,17 @@
 import { apply } from '../core.ts';
 import type { OutOptions, Tensor } from '../tensor.ts';
 import { layers } from './layers.ts';
-import type { AttentionOptions, ConvOptions, GeluOptions, InterpolateOptions, LinearOptions, NormOptions, Pair, PoolOptions, RopeOptions } from './options.ts';
+import type {
+  AttentionOptions,
+  ConvOptions,
+  GeluOptions,
+  InterpolateOptions,
+  LinearOptions,
+  NormOptions,
+  Pair,
+  PoolOptions,
+  RopeOptions,
+} from './options.ts';
 import type { QuantizedTensor } from './quantized.ts';
 
 /** `max(x, 0)`. */

@@ -1,5 +1,18 @@
 // The layers' definitions.
-import { anyViewOf, computes, define, double, fail, integer, integers, isList, kind, read, readOptional, show } from '../core.ts';
+import {
+  anyViewOf,
+  computes,
+  define,
+  double,
+  fail,
+  integer,
+  integers,
+  isList,
+  kind,
+  read,
+  readOptional,
+  show,
+} from '../core.ts';
 import { Activation, packConvOptions, packPoolOptions, Resampling } from '../engine/abi.ts';
 import { nn } from './module.ts';
 import { QuantizedTensor } from './quantized.ts';
@@ -14,57 +27,126 @@ const lastAxis = optional(kind.axis(), -1);
 const activation = key(choice('activation', Activation), Activation.none);
 const eps = (usual: number) => key(real('eps'), usual);
 
-const matrix = parameter('weight', 'tensor', (op, _, value) => anyViewOf(op, value instanceof QuantizedTensor ? value.blocks : value));
+const matrix = parameter('weight', 'tensor', (op, _, value) =>
+  anyViewOf(op, value instanceof QuantizedTensor ? value.blocks : value),
+);
 
 const GELUS = choice('approximate', { none: Activation.gelu, tanh: Activation.geluTanh });
 const approximate = parameter('approximate', 'choice', (op, name, value) =>
-  GELUS.read(op, name, typeof value === 'boolean' ? (value ? 'tanh' : 'none') : value));
+  GELUS.read(op, name, typeof value === 'boolean' ? (value ? 'tanh' : 'none') : value),
+);
 
 /** One whole number for both the height and the width, or one for each. */
 const pair = (name: string) =>
   parameter(name, 'pair', (op, _, value) => {
     const both = isList(value) ? value : [value, value];
-    if (both.length !== 2) fail('argument', op, `${name} must be a number or [height, width], not ${show(value)}`);
+    if (both.length !== 2)
+      fail('argument', op, `${name} must be a number or [height, width], not ${show(value)}`);
     return [integer(op, name, both[0], 'argument'), integer(op, name, both[1], 'argument')];
   });
 
 const padding = key(pair('padding'), [0, 0]);
 const POOL = [x, pair('size'), key(pair('stride')), padding, out] as const;
-const windows = (size: number[], stride = size, padding: number[]) => integers(packPoolOptions({ size, stride, padding }));
+const windows = (size: number[], stride = size, padding: number[]) =>
+  integers(packPoolOptions({ size, stride, padding }));
 
-const activates = (code: number) => computes([x, out], (result, input) => nn().syn_activate(code, read(input), result));
+const activates = (code: number) =>
+  computes([x, out], (result, input) => nn().syn_activate(code, read(input), result));
 
 export const layers = define({
   relu: activates(Activation.relu),
   sigmoid: activates(Activation.sigmoid),
   silu: activates(Activation.silu),
-  gelu: computes([x, key(approximate, Activation.gelu), out], (result, input, form) => nn().syn_activate(form, read(input), result)),
-  softmax: computes([x, lastAxis, out], (result, input, axis) => nn().syn_softmax(read(input), axis, result)),
-  logSoftmax: computes([x, lastAxis, out], (result, input, axis) => nn().syn_log_softmax(read(input), axis, result)),
+  gelu: computes([x, key(approximate, Activation.gelu), out], (result, input, form) =>
+    nn().syn_activate(form, read(input), result),
+  ),
+  softmax: computes([x, lastAxis, out], (result, input, axis) =>
+    nn().syn_softmax(read(input), axis, result),
+  ),
+  logSoftmax: computes([x, lastAxis, out], (result, input, axis) =>
+    nn().syn_log_softmax(read(input), axis, result),
+  ),
   layerNorm: computes([x, scales, bias, eps(1e-5), out], (result, input, weight, shifts, eps) =>
-    nn().syn_layer_norm(read(input), readOptional(weight), readOptional(shifts), eps, result)),
+    nn().syn_layer_norm(read(input), readOptional(weight), readOptional(shifts), eps, result),
+  ),
   rmsNorm: computes([x, scales, eps(2 ** -23), out], (result, input, weight, eps) =>
-    nn().syn_rms_norm(read(input), readOptional(weight), eps, result)),
-  batchNorm: computes([x, tensor('mean'), tensor('variance'), scales, bias, eps(1e-5), out], (result, input, mean, variance, weight, shifts, eps) =>
-    nn().syn_batch_norm(read(input), read(mean), read(variance), readOptional(weight), readOptional(shifts), eps, result)),
+    nn().syn_rms_norm(read(input), readOptional(weight), eps, result),
+  ),
+  batchNorm: computes(
+    [x, tensor('mean'), tensor('variance'), scales, bias, eps(1e-5), out],
+    (result, input, mean, variance, weight, shifts, eps) =>
+      nn().syn_batch_norm(
+        read(input),
+        read(mean),
+        read(variance),
+        readOptional(weight),
+        readOptional(shifts),
+        eps,
+        result,
+      ),
+  ),
   linear: computes([x, matrix, bias, activation, out], (result, input, weight, shifts, code) =>
     blockings.has(weight.storage)
-      ? nn().syn_quantized_linear(read(input), readQuantized(weight), readOptional(shifts), code, result)
-      : nn().syn_linear(read(input), read(weight), readOptional(shifts), code, result)),
+      ? nn().syn_quantized_linear(
+          read(input),
+          readQuantized(weight),
+          readOptional(shifts),
+          code,
+          result,
+        )
+      : nn().syn_linear(read(input), read(weight), readOptional(shifts), code, result),
+  ),
   attention: computes(
-    [tensor('q'), tensor('k'), tensor('v'), key(tensor('mask')), key(kind.flag('causal'), false), key(real('scale')), out],
+    [
+      tensor('q'),
+      tensor('k'),
+      tensor('v'),
+      key(tensor('mask')),
+      key(kind.flag('causal'), false),
+      key(real('scale')),
+      out,
+    ],
     (result, q, k, v, mask, causal, scale) =>
-      nn().syn_attention(read(q), read(k), read(v), readOptional(mask), +causal, scale === undefined ? 0 : double(scale), result)),
-  rope: computes([x, key(kind.integer('offset'), 0), key(real('base'), 10_000), out], (result, input, offset, base) =>
-    nn().syn_rope(read(input), offset, base, result)),
+      nn().syn_attention(
+        read(q),
+        read(k),
+        read(v),
+        readOptional(mask),
+        +causal,
+        scale === undefined ? 0 : double(scale),
+        result,
+      ),
+  ),
+  rope: computes(
+    [x, key(kind.integer('offset'), 0), key(real('base'), 10_000), out],
+    (result, input, offset, base) => nn().syn_rope(read(input), offset, base, result),
+  ),
   conv2d: computes(
-    [x, tensor('weight'), bias, key(pair('stride'), [1, 1]), padding, key(pair('dilation'), [1, 1]), key(kind.integer('groups'), 1), activation, out],
+    [
+      x,
+      tensor('weight'),
+      bias,
+      key(pair('stride'), [1, 1]),
+      padding,
+      key(pair('dilation'), [1, 1]),
+      key(kind.integer('groups'), 1),
+      activation,
+      out,
+    ],
     (result, input, weight, shifts, stride, padding, dilation, groups, activation) => {
       const how = integers(packConvOptions({ stride, padding, dilation, groups, activation }));
       return nn().syn_conv2d(read(input), read(weight), readOptional(shifts), how, result);
-    }),
-  maxPool2d: computes(POOL, (result, input, size, stride, padding) => nn().syn_max_pool2d(read(input), windows(size, stride, padding), result)),
-  avgPool2d: computes(POOL, (result, input, size, stride, padding) => nn().syn_avg_pool2d(read(input), windows(size, stride, padding), result)),
-  interpolate: computes([x, pair('size'), key(choice('mode', Resampling), Resampling.nearest), out], (result, input, [height, width], mode) =>
-    nn().syn_interpolate(read(input), height, width, mode, result)),
+    },
+  ),
+  maxPool2d: computes(POOL, (result, input, size, stride, padding) =>
+    nn().syn_max_pool2d(read(input), windows(size, stride, padding), result),
+  ),
+  avgPool2d: computes(POOL, (result, input, size, stride, padding) =>
+    nn().syn_avg_pool2d(read(input), windows(size, stride, padding), result),
+  ),
+  interpolate: computes(
+    [x, pair('size'), key(choice('mode', Resampling), Resampling.nearest), out],
+    (result, input, [height, width], mode) =>
+      nn().syn_interpolate(read(input), height, width, mode, result),
+  ),
 });

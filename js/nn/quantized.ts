@@ -39,7 +39,11 @@ export class QuantizedTensor {
     limitArguments('fromBytes', 3, arguments);
     return scope(() => {
       const source = Tensor.from(bytesIn('fromBytes', bytes));
-      return new QuantizedTensor(apply(weights.fromBytes, undefined, [source, shape, format]), shape, format);
+      return new QuantizedTensor(
+        apply(weights.fromBytes, undefined, [source, shape, format]),
+        shape,
+        format,
+      );
     });
   }
 

@@ -24,11 +24,18 @@ const isLeftOut = ({ isOptional, fallback }: Parameter, value: unknown) =>
 function findOptions(op: Op, given: ArrayLike<unknown>, count: number): number {
   if (count > op.positions) return op.positions;
   let last = count - 1;
-  while (last > 0 && given[last] === null && isLeftOut(op.parameters[last + +op.isMethod], null)) last--;
+  while (last > 0 && given[last] === null && isLeftOut(op.parameters[last + +op.isMethod], null))
+    last--;
   return last >= op.leastPositions && isOptions(given[last]) ? last : -1;
 }
 
-function readArguments(op: Op, receiver: unknown, given: ArrayLike<unknown>, count: number, options?: Options): unknown[] {
+function readArguments(
+  op: Op,
+  receiver: unknown,
+  given: ArrayLike<unknown>,
+  count: number,
+  options?: Options,
+): unknown[] {
   const { name, parameters } = op;
   const args = new Array<unknown>(parameters.length);
   for (let i = 0, position = 0; i < parameters.length; i++) {
@@ -42,9 +49,15 @@ function readArguments(op: Op, receiver: unknown, given: ArrayLike<unknown>, cou
       const named = options[parameter.name] ?? undefined;
       if (value === undefined) value = named;
       else if (named !== undefined)
-        fail('argument', name, `${parameter.name} is given both by position and by name; give it once`);
+        fail(
+          'argument',
+          name,
+          `${parameter.name} is given both by position and by name; give it once`,
+        );
     }
-    args[i] = isLeftOut(parameter, value) ? parameter.fallback : parameter.read(name, parameter.name, value);
+    args[i] = isLeftOut(parameter, value)
+      ? parameter.fallback
+      : parameter.read(name, parameter.name, value);
   }
   return args;
 }
@@ -54,7 +67,8 @@ function checkAllAlive(op: Op, args: readonly unknown[]): void {
   for (let i = 0; i < args.length; i++) {
     const value = args[i];
     if (value instanceof View) checkAlive(op.name, value);
-    else if (op.parameters[i].kind === 'tensors') for (const view of value as View[]) checkAlive(op.name, view);
+    else if (op.parameters[i].kind === 'tensors')
+      for (const view of value as View[]) checkAlive(op.name, view);
   }
 }
 
@@ -64,7 +78,11 @@ function wrapAll(views: object): unknown {
 }
 
 /** Runs `op` on what a user gave. `receiver` is `this` for a method, and else is not used. */
-export function apply<Result>(op: Op, receiver: unknown, userArguments: ArrayLike<unknown>): Result {
+export function apply<Result>(
+  op: Op,
+  receiver: unknown,
+  userArguments: ArrayLike<unknown>,
+): Result {
   const { name, positions, keys } = op;
   const given = op.arrange ? op.arrange(userArguments) : userArguments;
   let count = countOf(given, positions, op.isMethod);
@@ -85,8 +103,11 @@ export function apply<Result>(op: Op, receiver: unknown, userArguments: ArrayLik
     if (out) checkAlive(name, out);
     const result = perform(op, args, out);
     if (out) return target as Result;
-    if (result instanceof View) return (result === args[0] ? (op.isMethod ? receiver : given[0]) : wrap(result)) as Result;
-    return (op.effect === 'computes' || op.effect === 'views' ? wrapAll(result as object) : result) as Result;
+    if (result instanceof View)
+      return (result === args[0] ? (op.isMethod ? receiver : given[0]) : wrap(result)) as Result;
+    return (
+      op.effect === 'computes' || op.effect === 'views' ? wrapAll(result as object) : result
+    ) as Result;
   } finally {
     while (temporaries.length > held) release(temporaries.pop() as View);
   }

@@ -34,7 +34,9 @@ export interface Op {
 }
 
 type Parameters = readonly Parameter[];
-type Values<List extends Parameters> = { [I in keyof List]: List[I] extends Parameter<infer T> ? T : never };
+type Values<List extends Parameters> = {
+  [I in keyof List]: List[I] extends Parameter<infer T> ? T : never;
+};
 
 /** An op that lacks only its name. */
 export type Definition = (name: string) => Op;
@@ -78,11 +80,17 @@ export const views = <const List extends readonly [Parameter<View>, ...Parameter
 export const draws = <const List extends Parameters>(
   list: List,
   invoke: (rng: number, result: number, ...args: Values<List>) => number,
-) => definition('draws', list, (op, args) => draw(op, (rng, result) => invoke(rng, result, ...args)));
+) =>
+  definition('draws', list, (op, args) => draw(op, (rng, result) => invoke(rng, result, ...args)));
 
 /** Names each definition by its key. */
-export function define<Name extends string>(definitions: Record<Name, Definition>): Record<Name, Op> {
-  const named = Object.entries<Definition>(definitions).map(([name, finish]) => [name, finish(name)]);
+export function define<Name extends string>(
+  definitions: Record<Name, Definition>,
+): Record<Name, Op> {
+  const named = Object.entries<Definition>(definitions).map(([name, finish]) => [
+    name,
+    finish(name),
+  ]);
   return Object.fromEntries(named);
 }
 
@@ -91,6 +99,9 @@ export function defineEach<Name extends string>(
   codes: Readonly<Record<Name, number>>,
   definitionOf: (code: number, name: string) => Definition,
 ): Record<Name, Op> {
-  const named = Object.entries<number>(codes).map(([name, code]) => [name, definitionOf(code, name)(name)]);
+  const named = Object.entries<number>(codes).map(([name, code]) => [
+    name,
+    definitionOf(code, name)(name),
+  ]);
   return Object.fromEntries(named);
 }

@@ -18,7 +18,12 @@ export interface Parameter<T = unknown> {
   readonly fallback: T | undefined;
 }
 
-export function parameter<T>(name: string, kind: string, read: Reader<T>, place: Parameter['place'] = 'position'): Parameter<T> {
+export function parameter<T>(
+  name: string,
+  kind: string,
+  read: Reader<T>,
+  place: Parameter['place'] = 'position',
+): Parameter<T> {
   return { name, kind, read, place, isOptional: false, fallback: undefined };
 }
 
@@ -38,7 +43,8 @@ export const key = optionalAt('key');
 export const positionOrKey = optionalAt('position or key');
 
 export function rest<T>(base: Parameter<T>): Parameter<T[]> {
-  const read: Reader<T[]> = (op, name, values) => (values as unknown[]).map((value) => base.read(op, name, value));
+  const read: Reader<T[]> = (op, name, values) =>
+    (values as unknown[]).map((value) => base.read(op, name, value));
   return parameter(base.name, base.kind, read, 'rest');
 }
 
@@ -52,11 +58,13 @@ export const out = key(tensor('out'));
 
 export const operand = (name: string) =>
   parameter<View | Scalar>(name, 'operand', (op, _, value) =>
-    typeof value === 'number' || typeof value === 'bigint' ? value : anyViewOf(op, value));
+    typeof value === 'number' || typeof value === 'bigint' ? value : anyViewOf(op, value),
+  );
 
 export const tensors = (name: string) =>
   parameter(name, 'tensors', (op, _, value) => {
-    if (!Array.isArray(value)) fail('argument', op, `expected an array of tensors, not ${show(value)}`);
+    if (!Array.isArray(value))
+      fail('argument', op, `expected an array of tensors, not ${show(value)}`);
     return Array.from(value, (item) => anyViewOf(op, item));
   });
 
@@ -65,10 +73,14 @@ export const integer = (name: string, tooLarge: ErrorCode = 'argument') =>
 export const integerList = (name: string) => parameter(name, 'integers', check.integersOf);
 export const real = (name: string) => parameter(name, 'real', check.real);
 export const flag = (name: string) => parameter(name, 'flag', check.flag);
-export const scalar = (name: string) => parameter(name, 'scalar', (op, _, value) => check.scalarOf(op, value));
-export const axis = (name = 'axis') => parameter(name, 'axis', (op, _, value) => check.axisOf(op, value));
-export const axes = (name: string) => parameter(name, 'axes', (op, _, value) => check.axesOf(op, value));
-export const shape = (name = 'shape') => parameter(name, 'shape', (op, _, value) => check.shapeOf(op, value));
+export const scalar = (name: string) =>
+  parameter(name, 'scalar', (op, _, value) => check.scalarOf(op, value));
+export const axis = (name = 'axis') =>
+  parameter(name, 'axis', (op, _, value) => check.axisOf(op, value));
+export const axes = (name: string) =>
+  parameter(name, 'axes', (op, _, value) => check.axesOf(op, value));
+export const shape = (name = 'shape') =>
+  parameter(name, 'shape', (op, _, value) => check.shapeOf(op, value));
 
 /** Left as it is, for an op that reads it in its own way. */
 export const anything = (name: string) => parameter(name, 'anything', (_op, _name, value) => value);
@@ -78,7 +90,12 @@ export const choice = (name: string, codes: Readonly<Record<string, number>>) =>
   parameter(name, 'choice', (op, _, value) =>
     typeof value === 'string' && Object.hasOwn(codes, value)
       ? codes[value]
-      : fail('argument', op, `${name} must be one of ${Object.keys(codes).join(', ')}, not ${show(value)}`));
+      : fail(
+          'argument',
+          op,
+          `${name} must be one of ${Object.keys(codes).join(', ')}, not ${show(value)}`,
+        ),
+  );
 
 const readDtype: Reader<Code> = (op, _, value) =>
   codeOf(op, check.isOptions(value) ? check.optionsOf(op, value, ['dtype']).dtype : value);

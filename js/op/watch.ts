@@ -23,7 +23,8 @@ function within<T>(watch: Watch | undefined, work: () => T): T {
 }
 
 /** Runs `work` with `watcher` inside any that are active already. */
-export const watching = <T>(watcher: Watcher, work: () => T): T => within({ watcher, outer: innermost }, work);
+export const watching = <T>(watcher: Watcher, work: () => T): T =>
+  within({ watcher, outer: innermost }, work);
 
 const tell = ({ watcher, outer }: Watch, op: Op, args: readonly unknown[], out: View | undefined) =>
   within(outer, () => watcher(op, args, out));

@@ -7,7 +7,8 @@ import { read } from '../engine/staging.ts';
 import { computes, define } from '../op/definition.ts';
 import { axis, integer, optional, parameter, scalar, self, tensors } from '../op/parameters.ts';
 
-const oneOrMore = (op: string, name: string, value: unknown) => integersOf(op, name, isList(value) ? value : [value]);
+const oneOrMore = (op: string, name: string, value: unknown) =>
+  integersOf(op, name, isList(value) ? value : [value]);
 
 function widthPair(widths: unknown): number[] {
   const pair = oneOrMore('pad', 'widths', widths);
@@ -27,12 +28,18 @@ const JOIN = [tensors('tensors'), optional(axis(), 0)] as const;
 const TRIANGLE = [self, optional(integer('k'), 0)] as const;
 
 export const assembling = define({
-  concat: computes(JOIN, (result, parts, along) => wasm.syn_concat(integers(parts.map(read)), parts.length, along, result)),
-  stack: computes(JOIN, (result, parts, along) => wasm.syn_stack(integers(parts.map(read)), parts.length, along, result)),
+  concat: computes(JOIN, (result, parts, along) =>
+    wasm.syn_concat(integers(parts.map(read)), parts.length, along, result),
+  ),
+  stack: computes(JOIN, (result, parts, along) =>
+    wasm.syn_stack(integers(parts.map(read)), parts.length, along, result),
+  ),
   tile: computes([self, parameter('reps', 'integers', oneOrMore)], (result, a, reps) =>
-    wasm.syn_tile(read(a), integers(reps), reps.length, result)),
+    wasm.syn_tile(read(a), integers(reps), reps.length, result),
+  ),
   pad: computes([self, widths, optional(scalar('value'), 0)], (result, a, pairs, value) =>
-    wasm.syn_pad(read(a), integers(pairs), pairs.length / 2, number(value), result)),
+    wasm.syn_pad(read(a), integers(pairs), pairs.length / 2, number(value), result),
+  ),
   tril: computes(TRIANGLE, (result, a, k) => wasm.syn_tril(read(a), k, result)),
   triu: computes(TRIANGLE, (result, a, k) => wasm.syn_triu(read(a), k, result)),
 });

@@ -13,7 +13,8 @@ const assign = (op: string, [target, source]: readonly [View, View | Scalar]) =>
 
 export const copying = define({
   to: definition('computes', [self, dtype, key(flag('copy'), false)], (op, [a, code, copy]) =>
-    code === a.layout.dtype && !copy ? a : cast(op, a, code)),
+    code === a.layout.dtype && !copy ? a : cast(op, a, code),
+  ),
   clone: definition('computes', [self], (op, [a]) => cast(op, a)),
   assign: definition('writes', [self, operand('source')], assign),
   fill: definition('writes', [self, scalar('value')], assign),

@@ -12,7 +12,8 @@ export const newDtype = positionOrKey(dtype, Dtype.fp32);
 const full = (result: number, sizes: number[], value: Scalar, code: Code) =>
   wasm.syn_full(integers(sizes), sizes.length, number(value), code, result);
 
-const fullOf = (value: number) => computes([shape(), newDtype], (result, sizes, code) => full(result, sizes, value, code));
+const fullOf = (value: number) =>
+  computes([shape(), newDtype], (result, sizes, code) => full(result, sizes, value, code));
 
 /** A dtype's name may come in the place of `stop` or `step`. */
 function withDtypeLast(given: ArrayLike<unknown>): unknown[] {
@@ -27,14 +28,26 @@ export const creating = define({
   ones: fullOf(1),
   empty: fullOf(0),
   full: computes([shape(), scalar('value'), newDtype], full),
-  scalar: computes([scalar('value'), newDtype], (result, value, code) => full(result, [], value, code)),
+  scalar: computes([scalar('value'), newDtype], (result, value, code) =>
+    full(result, [], value, code),
+  ),
   arange: computes(
     [scalar('start'), optional(scalar('stop')), optional(scalar('step'), 1), newDtype],
     (result, first, second, step, code) =>
-      wasm.syn_arange(number(second === undefined ? 0 : first), number(second ?? first), number(step), code, result),
+      wasm.syn_arange(
+        number(second === undefined ? 0 : first),
+        number(second ?? first),
+        number(step),
+        code,
+        result,
+      ),
     withDtypeLast,
   ),
-  linspace: computes([real('start'), real('stop'), optional(integer('count', 'shape'), 50), newDtype], (result, start, stop, count, code) =>
-    wasm.syn_linspace(start, stop, count, code, result)),
-  eye: computes([integer('n', 'shape'), newDtype], (result, n, code) => wasm.syn_eye(n, code, result)),
+  linspace: computes(
+    [real('start'), real('stop'), optional(integer('count', 'shape'), 50), newDtype],
+    (result, start, stop, count, code) => wasm.syn_linspace(start, stop, count, code, result),
+  ),
+  eye: computes([integer('n', 'shape'), newDtype], (result, n, code) =>
+    wasm.syn_eye(n, code, result),
+  ),
 });

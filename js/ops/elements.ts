@@ -63,14 +63,22 @@ function toArrayOf(op: string, view: View, code: Code = view.layout.dtype): Type
 
 // `position` checks each, in the SDK's words.
 const index = parameter('index', 'index', (_op, _name, value) => value as number[], 'rest');
-const use = parameter('use', 'function', (op, _, value) => synchronous(op, value as (elements: TypedArray) => unknown));
+const use = parameter('use', 'function', (op, _, value) =>
+  synchronous(op, value as (elements: TypedArray) => unknown),
+);
 
 export const accessing = define({
-  get: definition('reads', [self, index], (op, [a, at]) => readElement(op, a.storage, position(a.layout, at))),
-  set: definition('writes', [self, scalar('value'), index], (op, [a, value, at]) => writeElement(op, a.storage, position(a.layout, at), value)),
+  get: definition('reads', [self, index], (op, [a, at]) =>
+    readElement(op, a.storage, position(a.layout, at)),
+  ),
+  set: definition('writes', [self, scalar('value'), index], (op, [a, value, at]) =>
+    writeElement(op, a.storage, position(a.layout, at), value),
+  ),
   item: definition('reads', [self], (_, [a]) => item(a)),
   toArray: definition('reads', [self], (_, [a]) => toArray(a)),
-  toTypedArray: definition('reads', [self, positionOrKey(dtype)], (op, [a, code]) => toArrayOf(op, a, code)),
+  toTypedArray: definition('reads', [self, positionOrKey(dtype)], (op, [a, code]) =>
+    toArrayOf(op, a, code),
+  ),
   toBytes: definition('reads', [self], (op, [a]) => toBytes(op, a)),
   data: definition('reads', [self], (_, [a]) => liveData(a)),
   borrow: definition('reads', [self, use], (_, [a, callback]) => borrow(a, callback)),

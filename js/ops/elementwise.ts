@@ -10,25 +10,40 @@ import { key, operand, optional, out, parameter, self, tensor } from '../op/para
 const other = operand('other');
 
 export const unary = defineEach(UnaryOp, (code) =>
-  computes([self, out], (result, a) => wasm.syn_unary(code, read(a), result)));
+  computes([self, out], (result, a) => wasm.syn_unary(code, read(a), result)),
+);
 
 export const binary = defineEach(BinaryOp, (code) =>
-  computes([self, other, out], (result, a, b) => wasm.syn_binary(code, read(a), read(b), result)));
+  computes([self, other, out], (result, a, b) => wasm.syn_binary(code, read(a), read(b), result)),
+);
 
 const tolerance = (name: string) =>
   parameter(name, 'real', (op, _, value) =>
-    typeof value === 'number' && value >= 0 ? value : fail('argument', op, `${name} must be 0 or more, not ${show(value)}`));
+    typeof value === 'number' && value >= 0
+      ? value
+      : fail('argument', op, `${name} must be 0 or more, not ${show(value)}`),
+  );
 
 const ask = (op: string, invoke: (answer: number) => number) => call(op, askFlag, invoke);
 
 export const selecting = define({
-  clamp: computes([self, optional(operand('min')), optional(operand('max')), out], (result, a, min, max) =>
-    wasm.syn_clamp(read(a), readOptional(min), readOptional(max), result)),
+  clamp: computes(
+    [self, optional(operand('min')), optional(operand('max')), out],
+    (result, a, min, max) => wasm.syn_clamp(read(a), readOptional(min), readOptional(max), result),
+  ),
   where: computes([tensor('mask'), operand('a'), operand('b'), out], (result, mask, a, b) =>
-    wasm.syn_where(read(mask), read(a), read(b), result)),
+    wasm.syn_where(read(mask), read(a), read(b), result),
+  ),
   maskedFill: computes([self, tensor('mask'), operand('value'), out], (result, a, mask, value) =>
-    wasm.syn_masked_fill(read(a), read(mask), read(value), result)),
-  equals: definition('tests', [self, other], (op, [a, b]) => ask(op, (answer) => wasm.syn_equals(read(a), read(b), answer))),
-  allClose: definition('tests', [self, other, key(tolerance('rtol'), 1e-5), key(tolerance('atol'), 1e-8)], (op, [a, b, rtol, atol]) =>
-    ask(op, (answer) => wasm.syn_all_close(read(a), read(b), rtol, atol, answer))),
+    wasm.syn_masked_fill(read(a), read(mask), read(value), result),
+  ),
+  equals: definition('tests', [self, other], (op, [a, b]) =>
+    ask(op, (answer) => wasm.syn_equals(read(a), read(b), answer)),
+  ),
+  allClose: definition(
+    'tests',
+    [self, other, key(tolerance('rtol'), 1e-5), key(tolerance('atol'), 1e-8)],
+    (op, [a, b, rtol, atol]) =>
+      ask(op, (answer) => wasm.syn_all_close(read(a), read(b), rtol, atol, answer)),
+  ),
 });

@@ -20,7 +20,12 @@ import * as kind from '../op/parameters.ts';
 import { fromBytes } from './bytes.ts';
 import { newDtype } from './create.ts';
 
-function layoutFor(op: string, natural: number[], requested: number[] | undefined, dtype: Code): Layout {
+function layoutFor(
+  op: string,
+  natural: number[],
+  requested: number[] | undefined,
+  dtype: Code,
+): Layout {
   const layout = layoutOf(op, natural, dtype);
   if (requested === undefined) return layout;
   const shaped = layoutOf(op, requested, dtype);
@@ -105,7 +110,13 @@ function fromNested(op: string, data: unknown, dtype: Code, requestedShape?: num
   return carrier === dtype ? takeOver(bytes, layout) : upload(op, bytes, carrier, layout);
 }
 
-export function from(op: string, data: unknown, dtype?: Code, shape?: number[], mustCopy = false): View {
+export function from(
+  op: string,
+  data: unknown,
+  dtype?: Code,
+  shape?: number[],
+  mustCopy = false,
+): View {
   const own = codeOfArray(data);
   const code = dtype ?? own ?? Dtype.fp32;
   if (own === undefined) return fromNested(op, data, code, shape);
@@ -124,8 +135,17 @@ function requireAttached(op: string, array: TypedArray): void {
 }
 
 export const importing = define({
-  from: definition('imports',
-    [kind.anything('data'), kind.positionOrKey(kind.dtype), kind.key(kind.shape()), kind.key(kind.flag('copy'), false)],
-    (op, args) => from(op, ...args)),
-  fromBytes: definition('imports', [kind.anything('bytes'), kind.shape(), newDtype], (op, args) => fromBytes(op, ...args)),
+  from: definition(
+    'imports',
+    [
+      kind.anything('data'),
+      kind.positionOrKey(kind.dtype),
+      kind.key(kind.shape()),
+      kind.key(kind.flag('copy'), false),
+    ],
+    (op, args) => from(op, ...args),
+  ),
+  fromBytes: definition('imports', [kind.anything('bytes'), kind.shape(), newDtype], (op, args) =>
+    fromBytes(op, ...args),
+  ),
 });

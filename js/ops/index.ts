@@ -15,6 +15,20 @@ import { reductions } from './reduce.ts';
 import { viewing } from './views.ts';
 
 export const ops = {
-  ...unary, ...binary, ...selecting, ...reductions, ...ordering, ...indexing, ...products, ...viewing,
-  ...copying, ...assembling, ...creating, ...drawing, ...importing, ...payloads, ...accessing, ...printing,
+  ...unary,
+  ...binary,
+  ...selecting,
+  ...reductions,
+  ...ordering,
+  ...indexing,
+  ...products,
+  ...viewing,
+  ...copying,
+  ...assembling,
+  ...creating,
+  ...drawing,
+  ...importing,
+  ...payloads,
+  ...accessing,
+  ...printing,
 };

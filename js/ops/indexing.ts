@@ -62,11 +62,23 @@ const PLACE = [self, indices(), operand('source'), firstAxis] as const;
 
 export const indexing = define({
   take: definition('computes', PICK, take),
-  gather: computes(PICK, (result, a, list, along) => wasm.syn_gather(read(a), read(list), along, result)),
-  indexAdd: computes(PLACE, (result, a, list, source, along) => wasm.syn_index_add(read(a), read(list), read(source), along, result)),
-  scatter: computes(PLACE, (result, a, list, source, along) => wasm.syn_scatter(read(a), read(list), read(source), along, result)),
-  scatterAdd: computes(PLACE, (result, a, list, source, along) => wasm.syn_scatter_add(read(a), read(list), read(source), along, result)),
+  gather: computes(PICK, (result, a, list, along) =>
+    wasm.syn_gather(read(a), read(list), along, result),
+  ),
+  indexAdd: computes(PLACE, (result, a, list, source, along) =>
+    wasm.syn_index_add(read(a), read(list), read(source), along, result),
+  ),
+  scatter: computes(PLACE, (result, a, list, source, along) =>
+    wasm.syn_scatter(read(a), read(list), read(source), along, result),
+  ),
+  scatterAdd: computes(PLACE, (result, a, list, source, along) =>
+    wasm.syn_scatter_add(read(a), read(list), read(source), along, result),
+  ),
   nonzero: computes([self], (result, a) => wasm.syn_nonzero(read(a), result)),
-  maskedSelect: computes([self, tensor('mask')], (result, a, mask) => wasm.syn_masked_select(read(a), read(mask), result)),
-  bincount: computes([self, optional(integer('length', 'shape'), 0)], (result, a, length) => wasm.syn_bincount(read(a), length, result)),
+  maskedSelect: computes([self, tensor('mask')], (result, a, mask) =>
+    wasm.syn_masked_select(read(a), read(mask), result),
+  ),
+  bincount: computes([self, optional(integer('length', 'shape'), 0)], (result, a, length) =>
+    wasm.syn_bincount(read(a), length, result),
+  ),
 });

@@ -5,5 +5,7 @@ import { computes, define } from '../op/definition.ts';
 import { out, self, tensor } from '../op/parameters.ts';
 
 export const products = define({
-  matmul: computes([self, tensor('other'), out], (result, a, b) => wasm.syn_matmul(read(a), read(b), result)),
+  matmul: computes([self, tensor('other'), out], (result, a, b) =>
+    wasm.syn_matmul(read(a), read(b), result),
+  ),
 });

@@ -21,5 +21,6 @@ export const ordering = define({
       const [values, indices] = [blank(), blank()];
       check(op, wasm.syn_topk(read(a), k, along, values, indices));
       return { values: adopt(values), indices: adopt(indices) };
-    })),
+    }),
+  ),
 });

@@ -11,7 +11,12 @@ function bound(name: string, value: unknown, omitted: number): number {
 }
 
 function range(start: unknown, stop: unknown, step: unknown): number[] {
-  return packSliceSpec({ kind: SliceKind.range, start: bound('start', start, SLICE_OPEN), stop: bound('stop', stop, SLICE_OPEN), step: bound('step', step, 1) });
+  return packSliceSpec({
+    kind: SliceKind.range,
+    start: bound('start', start, SLICE_OPEN),
+    stop: bound('stop', stop, SLICE_OPEN),
+    step: bound('step', step, 1),
+  });
 }
 
 const plain = (kind: number, start = 0) => packSliceSpec({ kind, start, stop: 0, step: 0 });

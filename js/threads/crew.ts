@@ -93,7 +93,12 @@ export class Crew {
     }
     exports.syn_threads_resize(this.threads);
     for (const [worker, number] of workers)
-      this.#ask(worker, { ...modules, memory: instance.memory, stackTop: stacks[number - 1], worker: number });
+      this.#ask(worker, {
+        ...modules,
+        memory: instance.memory,
+        stackTop: stacks[number - 1],
+        worker: number,
+      });
     let sides = 0;
     this.#exports = exports;
     const pool = {

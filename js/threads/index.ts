@@ -1,5 +1,13 @@
 import { coreCount, whyNoThreads } from '#workers';
-import { limitArguments, engineInfo, fail, integer, isOptions, optionsOf, switchEngine } from '../core.ts';
+import {
+  engineInfo,
+  fail,
+  integer,
+  isOptions,
+  limitArguments,
+  optionsOf,
+  switchEngine,
+} from '../core.ts';
 import { MAX_THREADS } from '../engine/abi.ts';
 import { Crew } from './crew.ts';
 

@@ -8,7 +8,8 @@ const ABI = 'js/engine/abi.ts';
 const ROWS = 'src/ops/elementwise_ops.def';
 const banner = (source) => `// Generated from ${source} by \`npm run build\`. Do not edit.\n`;
 
-const codeOf = (files) => files.map((file) => readIfPresent(file).replace(/\/\/.*/g, '')).join('\n');
+const codeOf = (files) =>
+  files.map((file) => readIfPresent(file).replace(/\/\/.*/g, '')).join('\n');
 
 const camelCase = (name) =>
   name
@@ -24,7 +25,9 @@ export function elementwiseHeader() {
     return `typedef enum syn_${kind}_op {\n${members.join('')}} syn_${kind}_op;\n`;
   });
   const guard = '#ifndef SYNOR_ELEMENTWISE_OPS_H\n#define SYNOR_ELEMENTWISE_OPS_H\n';
-  return { 'include/synor/elementwise_ops.h': [banner(ROWS) + guard, ...enums, '#endif\n'].join('\n') };
+  return {
+    'include/synor/elementwise_ops.h': [banner(ROWS) + guard, ...enums, '#endif\n'].join('\n'),
+  };
 }
 
 // The words that all of an enum's names start with, such as SYN_SLICE_.
@@ -64,9 +67,13 @@ function fieldsOf(body) {
 /** A function from a struct's fields to its words, and the C that holds the compiler to them. */
 function translateStruct([, tag, body]) {
   const fields = fieldsOf(body);
-  const typeOf = ({ words, isBool }) => (isBool ? 'boolean' : words > 1 ? 'readonly number[]' : 'number');
+  const typeOf = ({ words, isBool }) =>
+    isBool ? 'boolean' : words > 1 ? 'readonly number[]' : 'number';
   const types = fields.map((field) => `${camelCase(field.name)}: ${typeOf(field)}`);
-  const values = fields.map(({ name, words, isBool }) => `${isBool ? '+' : words > 1 ? '...' : ''}fields.${camelCase(name)}`);
+  const values = fields.map(
+    ({ name, words, isBool }) =>
+      `${isBool ? '+' : words > 1 ? '...' : ''}fields.${camelCase(name)}`,
+  );
   const claim = (text) => `_Static_assert(${text}, "");\n`;
   const { at, words } = fields.at(-1);
   return {
@@ -95,7 +102,10 @@ function signature([, result, name, parameters]) {
 function byModule(functions) {
   const sources = { threads: ['src/wasm/threads.c'] };
   for (const side of SIDES) sources[side] = listFiles([`src/modules/${side}`], /\.c$/);
-  const definitions = Object.entries(sources).map(([module, files]) => [module, codeOf(files).match(/(?<=^\w[\w *]*)\bsyn_\w+(?=\()/gm)]);
+  const definitions = Object.entries(sources).map(([module, files]) => [
+    module,
+    codeOf(files).match(/(?<=^\w[\w *]*)\bsyn_\w+(?=\()/gm),
+  ]);
   const modules = Object.fromEntries(['core', ...Object.keys(sources)].map((name) => [name, []]));
   for (const found of functions)
     modules[definitions.find(([, names]) => names.includes(found[2]))?.[0] ?? 'core'].push(found);
@@ -103,14 +113,21 @@ function byModule(functions) {
 }
 
 export function abiFiles() {
-  const headers = [...listFiles(['include', 'src/wasm'], /\.h$/), ...listFiles(['src'], /\/(relaxable|abi)\.h$/)];
+  const headers = [
+    ...listFiles(['include', 'src/wasm'], /\.h$/),
+    ...listFiles(['src'], /\/(relaxable|abi)\.h$/),
+  ];
   const source = codeOf([...new Set(headers)]);
   // Only what the TypeScript uses is exported, so the linker drops what only C programs use.
-  const uses = new Set(codeOf(listFiles(['js'], /\.ts$/).filter((file) => file !== ABI)).match(/\w+/g));
+  const uses = new Set(
+    codeOf(listFiles(['js'], /\.ts$/).filter((file) => file !== ABI)).match(/\w+/g),
+  );
   const isUsed = (declaration) => uses.has(declaration.split(' ')[2]);
   const all = (pattern) => [...source.matchAll(pattern)];
 
-  const numbers = all(/#define SYN_(\w+) (\d+|\([-\d ]+\))\s*$/gm).map(([, name, value]) => `export const ${name} = ${value};\n`);
+  const numbers = all(/#define SYN_(\w+) (\d+|\([-\d ]+\))\s*$/gm).map(
+    ([, name, value]) => `export const ${name} = ${value};\n`,
+  );
   const enums = all(/typedef enum syn_(\w+) \{([^}]*)\}/g).map(translateEnum);
   const structs = all(/typedef struct syn_(\w+) \{([^}]*)\}/g)
     .filter(([, tag]) => uses.has(`pack${typeName(tag)}`))
@@ -122,10 +139,21 @@ export function abiFiles() {
   const unused = modules.find(([, list]) => list.length === 0);
   if (unused) throw new Failure(`No TypeScript calls a function of the module ${unused[0]}.`);
 
-  const interfaces = modules.map(([name, list]) => `export interface ${typeName(name)}Functions {\n${list.map(signature).join('')}}\n`);
-  const exports = Object.fromEntries(modules.map(([module, list]) => [module, list.map(([, , name]) => name)]));
+  const interfaces = modules.map(
+    ([name, list]) =>
+      `export interface ${typeName(name)}Functions {\n${list.map(signature).join('')}}\n`,
+  );
+  const exports = Object.fromEntries(
+    modules.map(([module, list]) => [module, list.map(([, , name]) => name)]),
+  );
   return {
-    [ABI]: [banner('the C headers'), numbers.filter(isUsed).join(''), ...enums.filter(isUsed), ...structs.map(({ code }) => code), ...interfaces].join('\n'),
+    [ABI]: [
+      banner('the C headers'),
+      numbers.filter(isUsed).join(''),
+      ...enums.filter(isUsed),
+      ...structs.map(({ code }) => code),
+      ...interfaces,
+    ].join('\n'),
     'src/wasm/exports.json': `${JSON.stringify(exports, null, 2)}\n`,
     'src/wasm/layouts.h': [
       `${banner('the C headers')}// ${ABI} lays these structs out so.\n#pragma once\n\n#include <synor/synor.h>\n`,

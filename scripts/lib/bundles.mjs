@@ -4,7 +4,14 @@ import path from 'node:path';
 import { ENTRIES, WORKERS } from './entries.mjs';
 import { packText } from './packed-text.mjs';
 import { Failure } from './process.mjs';
-import { fromRoot, hashFiles, listFiles, readIfPresent, root, writeAtomically } from './project.mjs';
+import {
+  fromRoot,
+  hashFiles,
+  listFiles,
+  readIfPresent,
+  root,
+  writeAtomically,
+} from './project.mjs';
 
 const CORE = 'js/core.ts';
 // All of the engine and of the ops' machinery, but the constants.
@@ -33,8 +40,13 @@ const HOSTS = {
 /** Packing takes seconds, so its result is kept for as long as its inputs stay the same. */
 function packedText(file) {
   const kept = `build/packed/${path.basename(file)}`;
-  const hash = hashFiles([path.relative(root, file), 'js/wasm/unpack.wasm', 'scripts/lib/packed-text.mjs']);
-  if (!readIfPresent(kept)?.startsWith(hash)) writeAtomically(kept, hash + packText(fs.readFileSync(file)));
+  const hash = hashFiles([
+    path.relative(root, file),
+    'js/wasm/unpack.wasm',
+    'scripts/lib/packed-text.mjs',
+  ]);
+  if (!readIfPresent(kept)?.startsWith(hash))
+    writeAtomically(kept, hash + packText(fs.readFileSync(file)));
   return readIfPresent(kept).slice(hash.length);
 }
 
@@ -44,7 +56,8 @@ const BINARY_AS_TEXT = { node: (file) => fs.readFileSync(file, 'hex'), browser: 
 function binaryCode(file, { platform, binaries }) {
   const name = path.basename(file, '.wasm');
   const lines = [];
-  if (binaries === 'imported' && isForWorkerd(file)) lines.push(`import content from './${name}.wasm?compiled';`);
+  if (binaries === 'imported' && isForWorkerd(file))
+    lines.push(`import content from './${name}.wasm?compiled';`);
   else if (binaries === 'embedded')
     lines.push(`const content = ${JSON.stringify(BINARY_AS_TEXT[platform](file))};`);
   else lines.push('const content = undefined;');
@@ -66,7 +79,6 @@ function resolver(host, importsCore) {
     '#platform': `js/platform/${host.platform}.ts`,
     '#files': `js/platform/files.${host.platform}.ts`,
     '#workers': `js/platform/workers.${host.platform}.ts`,
-    
   };
   function setup(build) {
     build.onResolve(
@@ -74,7 +86,10 @@ function resolver(host, importsCore) {
       (found) => files[found.path] && { path: fromRoot(files[found.path]) },
     );
     build.onLoad({ filter: /\.wasm$/ }, (found) => ({ contents: binaryCode(found.path, host) }));
-    build.onResolve({ filter: /\?compiled$/ }, (found) => ({ path: found.path.split('?')[0], external: true }));
+    build.onResolve({ filter: /\?compiled$/ }, (found) => ({
+      path: found.path.split('?')[0],
+      external: true,
+    }));
     build.onResolve({ filter: /\?script$/ }, (found) => ({
       path: path.relative(root, path.join(found.resolveDir, found.path.split('?')[0])),
       namespace: 'script',
@@ -156,7 +171,9 @@ function publicFace(name, exports, host) {
 /** The package's files, by path under dist/, each after those it needs. */
 export async function buildBundles() {
   const files = new Map(
-    listFiles(['js/wasm'], /\.wasm$/).filter(isForWorkerd).map((file) => [`workerd/${path.basename(file)}`, fs.readFileSync(fromRoot(file))]),
+    listFiles(['js/wasm'], /\.wasm$/)
+      .filter(isForWorkerd)
+      .map((file) => [`workerd/${path.basename(file)}`, fs.readFileSync(fromRoot(file))]),
   );
   // Only an ES module's bundle lists its exports, so Node comes last.
   const exported = {};

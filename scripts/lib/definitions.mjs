@@ -15,7 +15,9 @@ export function opsByEntry() {
   const others = ENTRIES.filter(({ name }) => fs.existsSync(bundleOf(`${name}-core`)));
   return {
     index: core().ops,
-    ...Object.fromEntries(others.map(({ name }) => [name, require(bundleOf(`${name}-core`)).internals.ops])),
+    ...Object.fromEntries(
+      others.map(({ name }) => [name, require(bundleOf(`${name}-core`)).internals.ops]),
+    ),
   };
 }
 

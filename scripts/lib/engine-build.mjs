@@ -15,7 +15,14 @@ import { asSideModule, symbolsNeededBy } from './side-module.mjs';
 const FEW_INLINES = '--one-caller-inline-max-function-size=10';
 // With a maximum, one flag turns the import into that of a shared memory.
 const IMPORTS_MEMORY = ['--no-entry', '--import-memory', `--max-memory=${2 ** 32}`];
-const FEATURES = ['simd', 'bulk-memory', 'bulk-memory-opt', 'sign-ext', 'mutable-globals', 'nontrapping-float-to-int'];
+const FEATURES = [
+  'simd',
+  'bulk-memory',
+  'bulk-memory-opt',
+  'sign-ext',
+  'mutable-globals',
+  'nontrapping-float-to-int',
+];
 
 const listed = (name) => readIfPresent(`build/wasm/objects/${name}.txt`)?.split(/\r?\n/);
 
@@ -38,28 +45,58 @@ async function make(output, tool, flags, inputs) {
 // Binaryen does not see these, as it would undo the order that SYN_PIN keeps.
 async function linkRelaxed({ wasmLd, wasmOpt }, name) {
   const list = name === 'core' ? 'syn_relaxable_kernel' : `syn_${name}_relaxable_kernel`;
-  const flags = [...IMPORTS_MEMORY, '--export-table', '--strip-all', '--compress-relocations', `--export=${list}`];
+  const flags = [
+    ...IMPORTS_MEMORY,
+    '--export-table',
+    '--strip-all',
+    '--compress-relocations',
+    `--export=${list}`,
+  ];
   const file = await make(`${name}-relaxed.wasm`, wasmLd, flags, listed(`${name}-relaxed`));
   const prune = ['--all-features', '--remove-unused-module-elements', '--output', '-'];
   const options = { encoding: 'buffer', stdio: ['ignore', 'pipe', 'inherit'] };
   const faults = relaxedModuleFaults(run(wasmOpt, [file, ...prune], options));
-  if (faults.length > 0) throw new Failure(`${file} cannot share the engine's memory: ${faults.join('; ')}.`);
+  if (faults.length > 0)
+    throw new Failure(`${file} cannot share the engine's memory: ${faults.join('; ')}.`);
   return fs.readFileSync(file);
 }
 
 async function linkSide({ wasmLd, wasmOpt }, name, exports) {
-  const shared = ['-shared', '--experimental-pic', '-Bsymbolic', '--no-export-dynamic', '--unresolved-symbols=import-dynamic'];
-  const flags = [...IMPORTS_MEMORY, ...shared, '--strip-all', ...exports.map((symbol) => `--export=${symbol}`)];
+  const shared = [
+    '-shared',
+    '--experimental-pic',
+    '-Bsymbolic',
+    '--no-export-dynamic',
+    '--unresolved-symbols=import-dynamic',
+  ];
+  const flags = [
+    ...IMPORTS_MEMORY,
+    ...shared,
+    '--strip-all',
+    ...exports.map((symbol) => `--export=${symbol}`),
+  ];
   const linked = await make(`${name}.linked.wasm`, wasmLd, flags, listed(name));
-  const passes = ['-O2', '--low-memory-unused', FEW_INLINES, ...FEATURES.map((feature) => `--enable-${feature}`)];
-  return asSideModule(fs.readFileSync(await make(`${name}.optimised.wasm`, wasmOpt, passes, [linked])));
+  const passes = [
+    '-O2',
+    '--low-memory-unused',
+    FEW_INLINES,
+    ...FEATURES.map((feature) => `--enable-${feature}`),
+  ];
+  return asSideModule(
+    fs.readFileSync(await make(`${name}.optimised.wasm`, wasmOpt, passes, [linked])),
+  );
 }
 
 async function linkEngine({ emcc }, name, objects, exports, extraFlags = []) {
   const symbols = [...new Set(exports)].sort().map((symbol) => `_${symbol}`);
   const flags = [
     ...['-O2', '-Wno-version-check', '--no-entry', '-sSTANDALONE_WASM', '-sFILESYSTEM=0'],
-    ...['-sIMPORTED_MEMORY', '-sALLOW_MEMORY_GROWTH', '-sINITIAL_MEMORY=1MB', '-sMAXIMUM_MEMORY=4GB'],
+    ...[
+      '-sIMPORTED_MEMORY',
+      '-sALLOW_MEMORY_GROWTH',
+      '-sINITIAL_MEMORY=1MB',
+      '-sMAXIMUM_MEMORY=4GB',
+    ],
     ...['-sABORTING_MALLOC=0', `-sSTACK_SIZE=${listed('stack-bytes')}`],
     '-Wl,--export-table',
     ...['-sINLINING_LIMIT', `-sBINARYEN_EXTRA_PASSES=${FEW_INLINES}`],
@@ -88,9 +125,20 @@ export async function buildEngine() {
   const core = [...exports.core, ...sides.flatMap(symbolsNeededBy)];
   const modules = {
     core: linkEngine(tools, 'core', ['core'], core, LINKS_SIDES),
-    'core-threaded': linkEngine(tools, 'core-threaded', ['core-threaded'], [...core, ...exports.threads], [...LINKS_SIDES, ...SHARED_MEMORY]),
+    'core-threaded': linkEngine(
+      tools,
+      'core-threaded',
+      ['core-threaded'],
+      [...core, ...exports.threads],
+      [...LINKS_SIDES, ...SHARED_MEMORY],
+    ),
     // For hosts that cannot compile a side module, this one holds them all.
-    engine: linkEngine(tools, 'engine', ['core', ...SIDES], ['core', ...SIDES].flatMap((name) => exports[name])),
+    engine: linkEngine(
+      tools,
+      'engine',
+      ['core', ...SIDES],
+      ['core', ...SIDES].flatMap((name) => exports[name]),
+    ),
     unpack: linkUnpacker(tools),
     ...Object.fromEntries(SIDES.map((name, i) => [name, sides[i]])),
   };

@@ -11,10 +11,14 @@ const isCurrent = ([file, text]) => readIfPresent(file)?.replaceAll('\r\n', '\n'
 const staleFilesOf = (generate) => Object.entries(generate()).filter((file) => !isCurrent(file));
 
 export function writeGeneratedFiles() {
-  for (const generate of GENERATORS) for (const file of staleFilesOf(generate)) writeAtomically(...file);
+  for (const generate of GENERATORS)
+    for (const file of staleFilesOf(generate)) writeAtomically(...file);
 }
 
 export function checkGeneratedFiles() {
   const stale = GENERATORS.flatMap(staleFilesOf).map(([file]) => file);
-  if (stale.length > 0) throw new Failure(`Out of date: ${stale.join(', ')}. Run \`npm run build\` and commit the result.`);
+  if (stale.length > 0)
+    throw new Failure(
+      `Out of date: ${stale.join(', ')}. Run \`npm run build\` and commit the result.`,
+    );
 }

@@ -22,7 +22,13 @@ export function manifest() {
     ['./engine.wasm', './dist/workerd/engine.wasm'],
     ['./package.json', './package.json'],
   ]);
-  const types = Object.fromEntries(others.map(({ name, source }) => [name, [`${typesOf(source)}.ts`]]));
-  const whole = { ...JSON.parse(readIfPresent('package.json')), typesVersions: { '*': types }, exports };
+  const types = Object.fromEntries(
+    others.map(({ name, source }) => [name, [`${typesOf(source)}.ts`]]),
+  );
+  const whole = {
+    ...JSON.parse(readIfPresent('package.json')),
+    typesVersions: { '*': types },
+    exports,
+  };
   return { 'package.json': `${JSON.stringify(whole, null, 2)}\n` };
 }

@@ -35,7 +35,11 @@ function findRepeats(bytes) {
     // Searching again inside a long repeat would take quadratic time.
     const repeats = inherited[0] > 256 ? [[inherited[0] - 1, inherited[1]]] : [];
     let best = repeats[0]?.[0] ?? 2;
-    for (let from = earlier[at], left = CANDIDATES; from >= 0 && left-- && best < 256; from = earlier[from]) {
+    for (
+      let from = earlier[at], left = CANDIDATES;
+      from >= 0 && left-- && best < 256;
+      from = earlier[from]
+    ) {
       if (bytes[from + best] !== bytes[at + best]) continue;
       const length = matchLength(bytes, at, at - from);
       if (length > best) repeats.push([length, at - from]);
@@ -82,7 +86,8 @@ function parse(bytes, repeats, { tableAfter, prices }) {
   return tokens.reverse();
 }
 
-const symbolOf = (bytes, { at, length }) => (length === 1 ? bytes[at] : 256 + bucketOf(length - SHORTEST_COPY));
+const symbolOf = (bytes, { at, length }) =>
+  length === 1 ? bytes[at] : 256 + bucketOf(length - SHORTEST_COPY);
 const newCounts = (rows) => Array.from({ length: rows }, () => new Float64Array(SYMBOLS));
 const sum = (values) => values.reduce((a, b) => a + b, 0);
 
@@ -103,11 +108,19 @@ function fit(bytes, tokens, tables) {
   for (let round = 0; ; round++) {
     const counts = newCounts(tables);
     for (const [byte, own] of after.entries())
-      for (let symbol = 0; symbol < SYMBOLS; symbol++) counts[tableAfter[byte]][symbol] += own[symbol];
+      for (let symbol = 0; symbol < SYMBOLS; symbol++)
+        counts[tableAfter[byte]][symbol] += own[symbol];
     const prices = counts.map(pricesOf);
-    if (round === 8) return { tableAfter, counts: [...counts, ofDistances], prices: [...prices, pricesOf(ofDistances)] };
+    if (round === 8)
+      return {
+        tableAfter,
+        counts: [...counts, ofDistances],
+        prices: [...prices, pricesOf(ofDistances)],
+      };
     tableAfter = after.map((own) => {
-      const costs = prices.map((table) => own.reduce((total, count, symbol) => total + count * table[symbol], 0));
+      const costs = prices.map((table) =>
+        own.reduce((total, count, symbol) => total + count * table[symbol], 0),
+      );
       return costs.indexOf(Math.min(...costs));
     });
   }
@@ -116,7 +129,9 @@ function fit(bytes, tokens, tables) {
 /** Huffman's lengths. Rare symbols count for more, until no code is too long. */
 function codeLengths(counts, floor = 1) {
   const lengths = new Uint8Array(SYMBOLS);
-  const trees = [...counts.keys()].filter((symbol) => counts[symbol]).map((symbol) => ({ weight: Math.max(counts[symbol], floor), symbols: [symbol] }));
+  const trees = [...counts.keys()]
+    .filter((symbol) => counts[symbol])
+    .map((symbol) => ({ weight: Math.max(counts[symbol], floor), symbols: [symbol] }));
   if (trees.length === 1) lengths[trees[0].symbols[0]] = 1;
   while (trees.length > 1) {
     const [a, b] = trees.sort((a, b) => b.weight - a.weight).splice(-2);
@@ -142,7 +157,8 @@ function encode(bytes, tokens, { tableAfter, counts }, contextBits) {
   const lengths = counts.map((own) => codeLengths(own));
   const codes = lengths.map(codesOf);
   const bits = [bitsOf(contextBits, 3), ...tableAfter.map((table) => bitsOf(table, contextBits))];
-  for (const own of lengths) for (const length of own) bits.push(length ? `1${bitsOf(length, 4)}` : '0');
+  for (const own of lengths)
+    for (const length of own) bits.push(length ? `1${bitsOf(length, 4)}` : '0');
   for (const token of tokens) {
     const { at, length, distance } = token;
     bits.push(codes[tableAfter[bytes[at - 1] ?? 0]][symbolOf(bytes, token)]);
@@ -150,7 +166,9 @@ function encode(bytes, tokens, { tableAfter, counts }, contextBits) {
     bits.push(bitsOf(length - SHORTEST_COPY, extraBits(length - SHORTEST_COPY)));
     bits.push(codes.at(-1)[bucketOf(distance)], bitsOf(distance, extraBits(distance)));
   }
-  return bits.join('').replace(/.{1,6}/g, (six) => DIGITS[Number.parseInt([...six].reverse().join(''), 2)]);
+  return bits
+    .join('')
+    .replace(/.{1,6}/g, (six) => DIGITS[Number.parseInt([...six].reverse().join(''), 2)]);
 }
 
 export function packText(bytes) {

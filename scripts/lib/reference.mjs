@@ -10,26 +10,34 @@ export const REFERENCE = 'docs/api.md';
 
 const GROUP_MARK = '// ── ';
 
-const oneLine = (text) => text.split(/\s+/).join(' ').replaceAll('( ', '(').replaceAll(', )', ')').trim();
+const oneLine = (text) =>
+  text.split(/\s+/).join(' ').replaceAll('( ', '(').replaceAll(', )', ')').trim();
 const item = (signature, about) => `- \`${oneLine(signature)}\`${about ? `  \n  ${about}` : ''}`;
 const indented = (text) => text.replace(/^/gm, '  ');
 const listOf = (nodes) => Array.from(nodes ?? []);
-const hasModifier = (node, kind) => listOf(node.modifiers).some((modifier) => modifier.kind === kind);
+const hasModifier = (node, kind) =>
+  listOf(node.modifiers).some((modifier) => modifier.kind === kind);
 
 // A variable's comment is on its statement.
-const commentOf = (node) => listOf((node.kind === SyntaxKind.VariableDeclaration ? node.parent.parent : node).jsDoc).at(-1);
+const commentOf = (node) =>
+  listOf((node.kind === SyntaxKind.VariableDeclaration ? node.parent.parent : node).jsDoc).at(-1);
 
 function proseOf(node) {
-  const parts = listOf(commentOf(node)?.comment).map((part) => (part.name ? `\`${part.name.getText()}\`` : part.text));
+  const parts = listOf(commentOf(node)?.comment).map((part) =>
+    part.name ? `\`${part.name.getText()}\`` : part.text,
+  );
   return oneLine(parts.join(''));
 }
 
-const isInternal = (node) => listOf(commentOf(node)?.tags).some(({ tagName }) => tagName.text === 'internal');
+const isInternal = (node) =>
+  listOf(commentOf(node)?.tags).some(({ tagName }) => tagName.text === 'internal');
 
 function parameterText(parameter, op) {
   const name = parameter.name.getText();
   const fallback = op && defaultOf(op, name);
-  return fallback === undefined ? parameter.getText() : `${name}: ${parameter.type.getText()} = ${fallback}`;
+  return fallback === undefined
+    ? parameter.getText()
+    : `${name}: ${parameter.type.getText()} = ${fallback}`;
 }
 
 function signatureOf(node, name, op) {
@@ -41,7 +49,11 @@ function signatureOf(node, name, op) {
 }
 
 function genericsOf({ typeParameters }) {
-  return typeParameters ? `<${listOf(typeParameters).map((each) => each.getText()).join(', ')}>` : '';
+  return typeParameters
+    ? `<${listOf(typeParameters)
+        .map((each) => each.getText())
+        .join(', ')}>`
+    : '';
 }
 
 /** The members that have a comment, under the headings that the source gives their groups. */
@@ -52,9 +64,14 @@ function describeMembers(members, owner, ops) {
     const heading = group ? [`\n#### ${group.slice(GROUP_MARK.length)}\n`] : [];
     if (!commentOf(member) || isInternal(member)) return heading;
     const own = member.name.getText().replace('[dispose]', '[Symbol.dispose]');
-    const isOwners = hasModifier(member, SyntaxKind.StaticKeyword) || member.parent.kind === SyntaxKind.ObjectLiteralExpression;
+    const isOwners =
+      hasModifier(member, SyntaxKind.StaticKeyword) ||
+      member.parent.kind === SyntaxKind.ObjectLiteralExpression;
     const op = owner === 'Tensor' && Object.hasOwn(ops, own) ? ops[own] : undefined;
-    return [...heading, item(signatureOf(member, isOwners ? `${owner}.${own}` : own, op), proseOf(member))];
+    return [
+      ...heading,
+      item(signatureOf(member, isOwners ? `${owner}.${own}` : own, op), proseOf(member)),
+    ];
   });
 }
 
@@ -65,17 +82,24 @@ function describeObject(node, name, ops) {
 
 function describeInterface(node, name) {
   const heritage = listOf(node.heritageClauses).map((clause) => ` ${clause.getText()}`);
-  const fields = listOf(node.members).map((field) => indented(item(signatureOf(field, field.name.getText()), proseOf(field))));
+  const fields = listOf(node.members).map((field) =>
+    indented(item(signatureOf(field, field.name.getText()), proseOf(field))),
+  );
   return [item(name + genericsOf(node) + heritage.join(''), proseOf(node)), ...fields].join('\n');
 }
 
-const describeAlias = (node, name) => item(`${name}${genericsOf(node)} = ${node.type.getText().replace(/^\|/, '')}`, proseOf(node));
-const describeFunction = (node, name, ops) => item(signatureOf(node, name, ops[name]), proseOf(node));
+const describeAlias = (node, name) =>
+  item(`${name}${genericsOf(node)} = ${node.type.getText().replace(/^\|/, '')}`, proseOf(node));
+const describeFunction = (node, name, ops) =>
+  item(signatureOf(node, name, ops[name]), proseOf(node));
 
 const PARTS = [
   ['', { ClassDeclaration: describeObject, VariableDeclaration: describeObject }],
   ['### Functions\n\n', { FunctionDeclaration: describeFunction }],
-  ['### Types\n\n', { InterfaceDeclaration: describeInterface, TypeAliasDeclaration: describeAlias }],
+  [
+    '### Types\n\n',
+    { InterfaceDeclaration: describeInterface, TypeAliasDeclaration: describeAlias },
+  ],
 ];
 
 /** What an entry exports, as `[name, node]`, in the order of the sources. */
@@ -96,7 +120,9 @@ function declarationsOf(project, source) {
 
 function section(specifier, declarations, ops) {
   const parts = PARTS.map(([title, describers]) => {
-    const texts = declarations.flatMap(([name, node]) => describers[SyntaxKind[node.kind]]?.(node, name, ops) ?? []);
+    const texts = declarations.flatMap(
+      ([name, node]) => describers[SyntaxKind[node.kind]]?.(node, name, ops) ?? [],
+    );
     return texts.length ? `${title}${texts.join('\n')}\n` : '';
   });
   return [`## \`${specifier}\`\n`, ...parts].join('\n');
@@ -105,11 +131,19 @@ function section(specifier, declarations, ops) {
 export function buildReference() {
   const api = new API({ cwd: root });
   try {
-    const [project] = api.createSnapshot({ openProjects: [fromRoot('tsconfig.json')] }).getProjects();
+    const [project] = api
+      .createSnapshot({ openProjects: [fromRoot('tsconfig.json')] })
+      .getProjects();
     const ops = opsByEntry();
-    const sections = ENTRIES.map(({ name, specifier, source }) => section(specifier, declarationsOf(project, source), ops[name] ?? {}));
-    const intro = '# API reference\n\n`npm run build` writes this page from the types, and a test fails if it is stale.\n';
-    return `${[intro, ...sections].join('\n').replace(/\n{3,}/g, '\n\n').trimEnd()}\n`;
+    const sections = ENTRIES.map(({ name, specifier, source }) =>
+      section(specifier, declarationsOf(project, source), ops[name] ?? {}),
+    );
+    const intro =
+      '# API reference\n\n`npm run build` writes this page from the types, and a test fails if it is stale.\n';
+    return `${[intro, ...sections]
+      .join('\n')
+      .replace(/\n{3,}/g, '\n\n')
+      .trimEnd()}\n`;
   } finally {
     api.close();
   }

@@ -1,19 +1,34 @@
 // Turns the linker's shared library into the form that js/engine/linking.ts loads.
 import { Failure } from './process.mjs';
-import { asBlock, Reader, readImports, readSections, SECTION, withSections } from './wasm-sections.mjs';
+import {
+  asBlock,
+  Reader,
+  readImports,
+  readSections,
+  SECTION,
+  withSections,
+} from './wasm-sections.mjs';
 
 const MEMORY_INFO = 1;
 // What every reservation in the heap is aligned to, as a power of two.
 const HEAP_ALIGNMENT = 6;
-const FROM_THE_LOADER = ['memory', '__indirect_function_table', '__stack_pointer', '__memory_base', '__table_base'];
+const FROM_THE_LOADER = [
+  'memory',
+  '__indirect_function_table',
+  '__stack_pointer',
+  '__memory_base',
+  '__table_base',
+];
 
 /** What a library needs, from its `dylink.0` section. */
 function readNeeds(sections) {
   const reader = new Reader(sections[0][1]);
-  if (reader.name() !== 'dylink.0' || reader.number() !== MEMORY_INFO) throw new Failure('The linker gave no shared library.');
+  if (reader.name() !== 'dylink.0' || reader.number() !== MEMORY_INFO)
+    throw new Failure('The linker gave no shared library.');
   const info = new Reader(reader.block());
   const [bytes, alignment, slots] = [info.number(), info.number(), info.number()];
-  if (alignment > HEAP_ALIGNMENT) throw new Failure('A side module has data aligned to more than 64 bytes.');
+  if (alignment > HEAP_ALIGNMENT)
+    throw new Failure('A side module has data aligned to more than 64 bytes.');
   return { bytes, slots };
 }
 
@@ -49,6 +64,8 @@ export function symbolsNeededBy(side) {
   const imports = readImports(side).filter(({ name }) => !FROM_THE_LOADER.includes(name));
   const pointer = imports.find(({ from }) => from === 'GOT.func');
   if (pointer)
-    throw new Failure(`A side module takes the address of the core's ${pointer.name}; wrap it in a function of its own.`);
+    throw new Failure(
+      `A side module takes the address of the core's ${pointer.name}; wrap it in a function of its own.`,
+    );
   return imports.map(({ name }) => name);
 }

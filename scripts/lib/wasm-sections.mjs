@@ -38,7 +38,8 @@ export class Reader {
   }
 }
 
-const numberBytes = (value) => (value < 128 ? [value] : [(value & 127) | 128, ...numberBytes(value >>> 7)]);
+const numberBytes = (value) =>
+  value < 128 ? [value] : [(value & 127) | 128, ...numberBytes(value >>> 7)];
 
 export const asBlock = (bytes) => Buffer.concat([Buffer.from(numberBytes(bytes.length)), bytes]);
 

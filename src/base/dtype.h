@@ -4,7 +4,12 @@
 #include "base/util.h"
 #include <synor/dtype.h>
 
-typedef enum syn_kind { SYN_KIND_BOOL, SYN_KIND_SIGNED, SYN_KIND_UNSIGNED, SYN_KIND_FLOAT } syn_kind;
+typedef enum syn_kind {
+  SYN_KIND_BOOL,
+  SYN_KIND_SIGNED,
+  SYN_KIND_UNSIGNED,
+  SYN_KIND_FLOAT
+} syn_kind;
 
 // The order of syn_dtype's members means nothing: every rule reads this table.
 typedef struct syn_traits {
@@ -16,7 +21,9 @@ typedef struct syn_traits {
 
 extern const syn_traits syn_dtype_traits[SYN_DTYPE_COUNT];
 
-static inline syn_kind syn_kind_of(syn_dtype dtype) { return (syn_kind)syn_dtype_traits[dtype].kind; }
+static inline syn_kind syn_kind_of(syn_dtype dtype) {
+  return (syn_kind)syn_dtype_traits[dtype].kind;
+}
 static inline ptrdiff_t syn_width(syn_dtype dtype) { return syn_dtype_traits[dtype].width; }
 static inline int syn_digits(syn_dtype dtype) { return syn_dtype_traits[dtype].digits; }
 static inline syn_dtype syn_lane_dtype(syn_dtype d) { return (syn_dtype)syn_dtype_traits[d].lanes; }

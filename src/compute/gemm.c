@@ -65,13 +65,15 @@ static void multiply_parts(const void *context, ptrdiff_t begin, ptrdiff_t end, 
   for (ptrdiff_t task = begin; task < end; task++) {
     const syn_part part = syn_partition_get(&job->partition, task);
     const syn_gemm_plan plan = syn_gemm_part(&job->plan, part);
-    multiply_batch(job, &plan, syn_operands_at(&job->first, part.row, part.col), part.batch, worker);
+    multiply_batch(job, &plan, syn_operands_at(&job->first, part.row, part.col), part.batch,
+                   worker);
   }
 }
 
 static void scale(const syn_tensor *c, double beta) {
   const syn_tensor factor = {.base = &beta, .dtype = SYN_FP64};
-  syn_map_apart(&(syn_map_call){syn_mul_kernels[c->dtype], 3, {c, c, &factor}, {c->dtype, c->dtype, c->dtype}});
+  syn_map_apart(&(syn_map_call){
+      syn_mul_kernels[c->dtype], 3, {c, c, &factor}, {c->dtype, c->dtype, c->dtype}});
 }
 
 static syn_status multiply_all(gemm_job *job, const syn_product *p) {
@@ -119,8 +121,10 @@ static void find_operands(gemm_job *job, const syn_product *p) {
     batches[i].rank -= 2;
   }
   if (p->c->rank > 2)
-    syn_loop_init(&job->batches, (const syn_tensor *[]){batches, batches + 1, batches + 2, batches + 3}, count);
-  job->first = (syn_gemm_operands){syn_first_matrix(p->a), syn_first_matrix(p->b), syn_first_matrix(p->c)};
+    syn_loop_init(&job->batches,
+                  (const syn_tensor *[]){batches, batches + 1, batches + 2, batches + 3}, count);
+  job->first =
+      (syn_gemm_operands){syn_first_matrix(p->a), syn_first_matrix(p->b), syn_first_matrix(p->c)};
   if (p->b_maker) job->first.b.row_step = job->first.b.col_step = 0;
   if (!p->bias) return;
   const int32_t *sizes = p->bias->shape + p->bias->rank - 2;
@@ -184,7 +188,8 @@ static syn_status multiply_pairs(const syn_product *p) {
   syn_tensor a = {0}, b = {0};
   syn_status status = pair_up(p->a, p->a->rank - 1, &a);
   if (status == SYN_OK) status = pair_up(p->b, p->b->rank - 2, &b);
-  if (status == SYN_OK) status = run_kernels(&syn_gemm_pairs, &(syn_product){&a, &b, p->c, p->dtype, 1});
+  if (status == SYN_OK)
+    status = run_kernels(&syn_gemm_pairs, &(syn_product){&a, &b, p->c, p->dtype, 1});
   syn_release(&a);
   syn_release(&b);
   return status;

@@ -29,17 +29,22 @@ static void dot_halves(const syn_gemm_plan *plan, syn_halves_run run, float *spa
     return;
   }
   for (ptrdiff_t i = 0; i < run.rows; i++)
-    dot_halves(plan, (syn_halves_run){run.depth, 1, 0, x, run.halves + i * run.row_step, run.sums + i}, spare);
+    dot_halves(plan,
+               (syn_halves_run){run.depth, 1, 0, x, run.halves + i * run.row_step, run.sums + i},
+               spare);
 }
 
 static void dot_rows_with_halves(const syn_gemm_plan *plan, syn_dot_run run, float *spare) {
   float *sums = spare + run.depth;
   for (ptrdiff_t row = 0; row < plan->rows; row++) {
     char *c = run.c + row * run.c_row_step;
-    dot_halves(plan, (syn_halves_run){run.depth, run.cols, run.b_col_step,
+    dot_halves(plan,
+               (syn_halves_run){run.depth, run.cols, run.b_col_step,
                                 (const float *)(run.a + row * run.a_row_step), run.b,
-                                run.accumulates ? sums : (float *)c}, spare);
-    if (run.accumulates) syn_add_bias((syn_window){c}, (syn_window){(char *)sums, 0, 4}, 1, run.cols);
+                                run.accumulates ? sums : (float *)c},
+               spare);
+    if (run.accumulates)
+      syn_add_bias((syn_window){c}, (syn_window){(char *)sums, 0, 4}, 1, run.cols);
   }
 }
 
@@ -59,8 +64,9 @@ void syn_run_dots(const syn_gemm_plan *plan, const syn_gemm_operands *operands, 
   for (ptrdiff_t k = 0, depth, blocks = syn_ceil_div(plan->depth, plan->block_depth); blocks;
        k += depth, blocks--) {
     depth = syn_round_up(syn_ceil_div(plan->depth - k, blocks), plan->reads_halves ? 8 : 1);
-    const syn_window rows = dense_rows(&plan->a_converter, plan->alpha,
-                                       syn_window_at(operands->a, 0, k), scratch, plan->rows, depth);
+    const syn_window rows =
+        dense_rows(&plan->a_converter, plan->alpha, syn_window_at(operands->a, 0, k), scratch,
+                   plan->rows, depth);
     for (ptrdiff_t col = 0; col < plan->cols; col += plan->block_cols) {
       const ptrdiff_t cols = syn_min(plan->block_cols, plan->cols - col);
       syn_window columns = syn_window_transposed(syn_window_at(operands->b, k, col));

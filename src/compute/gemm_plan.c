@@ -61,13 +61,15 @@ static void prepare_tiles(syn_gemm_plan *plan, syn_window b) {
   plan->block_cols = plan->cols;
   ptrdiff_t packed_tiles = 1;
   if (plan->path == SYN_GEMM_PACKED) {
-    const ptrdiff_t most = plan->c_converter ? BUFFERED_COLS
-        : syn_min(PACKED_BYTES / plan->block_depth, SYN_STRIP_BYTES / 4) / size;
+    const ptrdiff_t most =
+        plan->c_converter ? BUFFERED_COLS
+                          : syn_min(PACKED_BYTES / plan->block_depth, SYN_STRIP_BYTES / 4) / size;
     plan->block_cols = syn_even_blocks(plan->cols, most / tile_cols * tile_cols, tile_cols);
     packed_tiles = plan->block_cols / tile_cols;
   } else if (plan->b_converter.hops) {
     plan->block_depth = STREAMED_DEPTH;
-    plan->block_cols = syn_even_blocks(plan->cols, SYN_STRIP_BYTES / STREAMED_DEPTH / size, tile_cols);
+    plan->block_cols =
+        syn_even_blocks(plan->cols, SYN_STRIP_BYTES / STREAMED_DEPTH / size, tile_cols);
   } else if (plan->rows > 1 && (int64_t)plan->depth * syn_abs(b.row_step) > SMALL_B_BYTES) {
     plan->block_depth = 2 * STREAMED_DEPTH;
     plan->block_cols = syn_even_blocks(plan->cols, 4096 / size, tile_cols);

@@ -25,7 +25,7 @@ typedef struct syn_gemm_plan {
   syn_converter a_converter, b_converter;
 
   // All zero for C = A B on a contiguous C.
-  const double *alpha; // NULL for 1
+  const double *alpha;        // NULL for 1
   bool accumulates, has_gaps; // the second, between C's rows
   // Set where the kernels cannot write C, so that the packed path keeps the sums in scratch space.
   const syn_converter *c_converter;
@@ -36,7 +36,7 @@ typedef struct syn_gemm_plan {
   syn_gemm_path path;
   bool is_one_row; // of the whole product; a part that is left with one row keeps the tiles' order
   bool reads_halves; // on the dot path
-  ptrdiff_t size;  // of an element of the kernels' dtype
+  ptrdiff_t size;    // of an element of the kernels' dtype
   ptrdiff_t block_rows, block_cols, block_depth;
   ptrdiff_t sums_bytes, scratch_bytes;
 } syn_gemm_plan;

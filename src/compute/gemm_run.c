@@ -62,7 +62,8 @@ static const char *place_b(const syn_gemm_plan *plan, const workspace *space,
     run->b_row_step = tile_bytes;
     run->b_tile_step = syn_packed_tile_step(plan);
     if (plan->b_maker)
-      plan->b_maker->make(plan->b_maker, &(syn_b_block){b.data, at.k, at.depth, operands->first_col, at.cols,
+      plan->b_maker->make(plan->b_maker,
+                          &(syn_b_block){b.data, at.k, at.depth, operands->first_col, at.cols,
                                          space->packed, tile_bytes, run->b_tile_step});
     else
       pack_block(plan, space, b, at.depth, at.cols);
@@ -103,8 +104,9 @@ static void run_block(const syn_gemm_plan *plan, const workspace *space,
   const syn_gemm_kernels *kernels = plan->kernels;
   const ptrdiff_t tile_cols = kernels->tile_bytes / plan->size;
   syn_tile_run run = {at.depth, at.cols / tile_cols, .accumulates = at.k || plan->accumulates};
-  syn_panels panels = {kernels, &plan->a_converter, space->staging, .is_one_row = plan->is_one_row,
-                       plan->alpha, at.cols - run.tiles * tile_cols};
+  syn_panels panels = {kernels,        &plan->a_converter,
+                       space->staging, .is_one_row = plan->is_one_row,
+                       plan->alpha,    at.cols - run.tiles * tile_cols};
   panels.b_edge = place_b(plan, space, operands, at, &run);
   panels.is_in_place = kernels->in_place[0] && !plan->a_converter.hops && !plan->alpha &&
                        operands->a.col_step == plan->size && at.cols <= IN_PLACE_COLS;

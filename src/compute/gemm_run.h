@@ -12,10 +12,9 @@ typedef struct syn_gemm_operands {
 // The operands of the part of C that starts at `row` and `col`.
 static inline syn_gemm_operands syn_operands_at(const syn_gemm_operands *all, ptrdiff_t row,
                                                 ptrdiff_t col) {
-  return (syn_gemm_operands){syn_window_at(all->a, row, 0), syn_window_at(all->b, 0, col),
-                             syn_window_at(all->c, row, col),
-                             all->bias.data ? syn_window_at(all->bias, row, col) : all->bias,
-                             all->first_col + col};
+  return (syn_gemm_operands){
+      syn_window_at(all->a, row, 0), syn_window_at(all->b, 0, col), syn_window_at(all->c, row, col),
+      all->bias.data ? syn_window_at(all->bias, row, col) : all->bias, all->first_col + col};
 }
 
 // `scratch` is aligned to a cache line.

@@ -31,8 +31,8 @@ void syn_stage_rows(const syn_converter *converter, const double *alpha, syn_win
   bool is_done =
       converter->from == SYN_FP16 && staged.col_step == 4 && a.col_step == 2 && depth % 8 == 0;
   for (ptrdiff_t i = 0; i < rows && is_done; i++)
-    is_done = syn_widen_fp16((float *)syn_window_at(staged, i, 0).data,
-                             syn_window_at(a, i, 0).data, depth);
+    is_done = syn_widen_fp16((float *)syn_window_at(staged, i, 0).data, syn_window_at(a, i, 0).data,
+                             depth);
   if (!is_done) syn_convert_2d(converter, staged, a, rows, depth);
   if (alpha) scale_rows(staged, rows, depth, *alpha);
 }
@@ -49,7 +49,8 @@ static void run_tiles(const syn_panels *panels, syn_tile_run run, ptrdiff_t rows
 
 // Runs the last, partial tile of a row of tiles in a spare tile of C.
 static void run_edge(const syn_panels *panels, syn_tile_run run, ptrdiff_t rows) {
-  const ptrdiff_t size = syn_width(panels->kernels->dtype), tile_bytes = panels->kernels->tile_bytes;
+  const ptrdiff_t size = syn_width(panels->kernels->dtype),
+                  tile_bytes = panels->kernels->tile_bytes;
   v128_t spare[SYN_MAX_TILE_ROWS * SYN_MAX_TILE_BYTES / SYN_VECTOR];
   const syn_window c = {run.c + run.tiles * tile_bytes, run.c_row_step, size};
   const syn_window edge = {(char *)spare, tile_bytes, size};

@@ -12,8 +12,8 @@ typedef struct syn_panels {
   const syn_gemm_kernels *kernels;
   const syn_converter *converter; // of A
   char *staging;
-  bool is_in_place; // A needs no conversion or factor, and the kernels can read it where it lies
-  bool is_one_row;  // for the `row` kernel
+  bool is_in_place;    // A needs no conversion or factor, and the kernels can read it where it lies
+  bool is_one_row;     // for the `row` kernel
   const double *alpha; // a factor for A, or NULL
   // Columns past the last whole tile, and a tile of B that holds them, padded with zeros.
   ptrdiff_t edge_cols;

@@ -56,7 +56,8 @@ typedef struct syn_gemm_kernels {
   syn_tile_kernel *row;
   syn_dot_kernel *dot[SYN_DOT_ROWS]; // by rows - 1; integers have only the first
   syn_tiny_kernel *tiny;
-  // As `tile`, for A at any steps. They spare the copy of A, but take more steps. Only fp32 has them.
+  // As `tile`, for A at any steps. They spare the copy of A, but take more steps. Only fp32 has
+  // them.
   syn_tile_kernel *in_place[SYN_MAX_TILE_ROWS];
 } syn_gemm_kernels;
 

@@ -22,7 +22,7 @@ SYN_INLINE v128_t multiply_add_pairs(v128_t a, v128_t b, v128_t sum) {
 
 #define TILE(type, rows)                                                                           \
   static void tile_##type##_##rows(const syn_tile_run *run) {                                      \
-    syn_tile_loop(run, LANES_##type, rows, 2, false);                                                     \
+    syn_tile_loop(run, LANES_##type, rows, 2, false);                                              \
   }
 #define COMMON(type)                                                                               \
   TILE(type, 1)                                                                                    \

@@ -9,5 +9,5 @@ typedef void syn_any_kernel(void);
 // NAME has syn_NAME_relaxable_kernel. Each file picks among its own, and passes on to the next.
 syn_any_kernel *syn_relaxable_kernel(int index);
 
-#define SYN_PICK(kernel) \
+#define SYN_PICK(kernel)                                                                           \
   if (index-- == 0) return (syn_any_kernel *)(kernel)

@@ -17,7 +17,8 @@ syn_status syn_random(syn_rng *rng, const int32_t *shape, int32_t rank, syn_dtyp
   syn_random_recipe recipe = {SYN_RANDOM_BITS, is_wide ? SYN_UINT64 : SYN_UINT32, 0, NULL};
   if (syn_is_float(dtype) || dtype == SYN_BOOL) {
     // No more bits than the dtype holds, or a value could round up to 1.
-    recipe = (syn_random_recipe){SYN_RANDOM_UNIT, is_wide ? SYN_FP64 : SYN_FP32, syn_digits(dtype), NULL};
+    recipe = (syn_random_recipe){SYN_RANDOM_UNIT, is_wide ? SYN_FP64 : SYN_FP32, syn_digits(dtype),
+                                 NULL};
   }
   syn_random_fill(rng, &recipe, result);
   return SYN_OK;

@@ -14,7 +14,9 @@ const BINARIES = {
   'a run longer than one copy': Buffer.alloc(20_000, 7),
   'engine.wasm': fs.readFileSync(fromRoot('js/wasm/engine.wasm')),
   'core-relaxed.wasm': fs.readFileSync(fromRoot('js/wasm/core-relaxed.wasm')),
-  'a megabyte of seeded noise and repeats': Buffer.from(Array.from({ length: 2 ** 20 }, (_, i) => (Math.imul(i % 70_001, i % 70_001) >> 9) % 251)),
+  'a megabyte of seeded noise and repeats': Buffer.from(
+    Array.from({ length: 2 ** 20 }, (_, i) => (Math.imul(i % 70_001, i % 70_001) >> 9) % 251),
+  ),
 };
 
 for (const [name, bytes] of Object.entries(BINARIES)) {

@@ -31,7 +31,8 @@ typedef struct head {
 
 static matrix matrix_of(const syn_tensor *tensor, ptrdiff_t batch, ptrdiff_t index, ptrdiff_t row) {
   matrix found = {syn_window_at(syn_first_matrix(tensor), row, 0)};
-  found.window.data += (batch * tensor->strides[0] + index * tensor->strides[1]) * syn_width(tensor->dtype);
+  found.window.data +=
+      (batch * tensor->strides[0] + index * tensor->strides[1]) * syn_width(tensor->dtype);
   syn_converter_init(&found.converter, tensor->dtype, SYN_FP32);
   return found;
 }
@@ -133,14 +134,13 @@ static void attend_once(const void *context, ptrdiff_t task, char *scratch) {
   const float top = syn_row_top(scores, h.keys);
   const float total = syn_row_decay(scores, scores, h.keys, top > -FLT_MAX ? top : -FLT_MAX);
   if (total == 0) return;
-  kernels->row(&(syn_tile_run){h.keys, job->out_dims / ROW_TILE, (char *)scores,
-                               h.v.window.data, h.v.window.row_step, 0, (char *)h.out, 0, true});
+  kernels->row(&(syn_tile_run){h.keys, job->out_dims / ROW_TILE, (char *)scores, h.v.window.data,
+                               h.v.window.row_step, 0, (char *)h.out, 0, true});
   syn_scale_row(h.out, job->out_dims, 1 / total);
 }
 
 static bool has_plain_rows(const syn_tensor *tensor) {
-  return tensor->dtype == SYN_FP32 && tensor->strides[3] == 1 &&
-         tensor->shape[3] % ROW_TILE == 0;
+  return tensor->dtype == SYN_FP32 && tensor->strides[3] == 1 && tensor->shape[3] % ROW_TILE == 0;
 }
 
 syn_status syn_run_attention(const syn_attention_call *call) {

@@ -20,9 +20,11 @@ static void pack_patches(const syn_b_maker *maker, const syn_b_block *block) {
   const float *image = (const float *)block->batch;
   const ptrdiff_t whole = job->is_pointwise ? block->cols / tile_cols : 0;
   if (whole)
-    syn_pack_rows(block->packed, block->tile_step, (const char *)(image + job->taps[block->k] + block->col),
+    syn_pack_rows(block->packed, block->tile_step,
+                  (const char *)(image + job->taps[block->k] + block->col),
                   (ptrdiff_t)x->strides[1] * 4, block->depth, whole, block->tile_bytes);
-  for (ptrdiff_t col = whole * tile_cols; col < syn_round_up(block->cols, tile_cols); col += SYN_PATCHES) {
+  for (ptrdiff_t col = whole * tile_cols; col < syn_round_up(block->cols, tile_cols);
+       col += SYN_PATCHES) {
     int32_t places[SYN_PATCHES];
     for (ptrdiff_t i = 0; i < SYN_PATCHES; i++) {
       const ptrdiff_t at = block->col + syn_min(col + i, block->cols - 1);
@@ -30,14 +32,17 @@ static void pack_patches(const syn_b_maker *maker, const syn_b_block *block) {
                             at % width * stride[1] * x->strides[3]);
     }
     float *tile = (float *)(block->packed + col / tile_cols * block->tile_step);
-    syn_pack_patches(tile + col % tile_cols, tile_cols, image, job->taps + block->k, block->depth, places);
+    syn_pack_patches(tile + col % tile_cols, tile_cols, image, job->taps + block->k, block->depth,
+                     places);
   }
 }
 
 // `values` as [batches, groups, rows, cols], in row-major order.
 static syn_tensor grouped(const void *values, syn_dtype dtype, int32_t batches, int32_t groups,
                           int32_t rows, int32_t cols) {
-  return (syn_tensor){.base = (void *)values, .dtype = dtype, .rank = 4,
+  return (syn_tensor){.base = (void *)values,
+                      .dtype = dtype,
+                      .rank = 4,
                       .shape = {batches, groups, rows, cols},
                       .strides = {groups * rows * cols, rows * cols, cols, 1}};
 }
@@ -49,12 +54,16 @@ syn_status syn_run_conv(const syn_conv_call *call) {
   const int32_t *sizes = call->weight->shape, depth = sizes[1] * sizes[2] * sizes[3];
   const int32_t groups = options->groups, rows = sizes[0] / groups;
   const int32_t batches = out->shape[0], positions = out->shape[2] * out->shape[3];
-  const syn_tensor filters = grouped(syn_data(call->weight), call->weight->dtype, 1, groups, rows, depth);
+  const syn_tensor filters =
+      grouped(syn_data(call->weight), call->weight->dtype, 1, groups, rows, depth);
   const syn_tensor bias = grouped(call->bias, SYN_FP32, 1, groups, rows, 1);
   const syn_tensor planes = grouped(syn_data(out), SYN_FP32, batches, groups, rows, positions);
-  const syn_tensor patches = {.base = syn_data(x), .dtype = SYN_FP32, .rank = 4,
-                              .shape = {batches, groups, 1, 1},
-                              .strides = {x->strides[0], groups > 1 ? sizes[1] * x->strides[1] : 0}};
+  const syn_tensor patches = {
+      .base = syn_data(x),
+      .dtype = SYN_FP32,
+      .rank = 4,
+      .shape = {batches, groups, 1, 1},
+      .strides = {x->strides[0], groups > 1 ? sizes[1] * x->strides[1] : 0}};
   patch_maker job = {{pack_patches}, call};
   job.is_pointwise = depth == sizes[1] && positions == (int64_t)x->shape[2] * x->shape[3] &&
                      x->strides[3] == 1 && x->strides[2] == x->shape[3];
@@ -67,7 +76,8 @@ syn_status syn_run_conv(const syn_conv_call *call) {
       for (int32_t col = 0; col < sizes[3]; col++)
         *tap++ = channel * x->strides[1] + row * options->dilation[0] * x->strides[2] +
                  col * options->dilation[1] * x->strides[3];
-  const syn_status status = syn_gemm(&(syn_product){&filters, &patches, &planes, SYN_FP32, 1, 0, &bias,
+  const syn_status status =
+      syn_gemm(&(syn_product){&filters, &patches, &planes, SYN_FP32, 1, 0, &bias,
                               syn_activation_kernel(options->activation), &job.maker});
   syn_storage_release(storage);
   return status;

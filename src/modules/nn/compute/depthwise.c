@@ -6,8 +6,8 @@
 #include "compute/panels.h"
 #include "compute/scratch.h"
 #include "compute/span.h"
-#include "modules/nn/kernels/taps.h"
 #include "modules/nn/kernels/activations.h"
+#include "modules/nn/kernels/taps.h"
 
 typedef struct depthwise_job {
   const syn_conv_call *call;
@@ -52,7 +52,7 @@ static void run_plane(const void *context, ptrdiff_t task, char *scratch) {
     const ptrdiff_t filter = channel * copies + i;
     const float *weights = (const float *)syn_data(call->weight) + filter * job->taps;
     syn_add_taps(&(syn_taps_run){job->count, job->taps, staged, weights, job->offsets,
-                                     call->bias[filter], sums});
+                                 call->bias[filter], sums});
     syn_activate_span(syn_activation_kernel(call->options->activation), sums, job->count);
     float *target = (float *)syn_data(out) + (task * copies + i) * rows * cols;
     syn_copy_2d((syn_window){(char *)target, cols * 4, 4},

@@ -1,10 +1,10 @@
 #include "modules/nn/compute/quantized_linear.h"
 
 #include "base/memory.h"
-#include "compute/span.h"
-#include "kernels/copy.h"
 #include "compute/partition.h"
 #include "compute/scratch.h"
+#include "compute/span.h"
+#include "kernels/copy.h"
 #include "modules/nn/kernels/quantized.h"
 
 enum {
@@ -71,8 +71,8 @@ syn_status syn_run_quantized_linear(const syn_linear_call *call, const syn_quant
   job.blocks = call->inputs / SYN_QUANT_BLOCK;
   job.group_bytes = job.blocks * syn_block_words(weight->format) * SYN_VECTOR;
   const ptrdiff_t token_bytes = job.blocks * (ptrdiff_t)sizeof(syn_input_block);
-  job.pass_tokens =
-      syn_min(syn_round_up(1 + INPUT_BYTES / syn_max(token_bytes, 1), SYN_QUANT_TOKENS), MOST_TOKENS);
+  job.pass_tokens = syn_min(
+      syn_round_up(1 + INPUT_BYTES / syn_max(token_bytes, 1), SYN_QUANT_TOKENS), MOST_TOKENS);
   job.partition = (syn_partition){1, call->tokens, call->outputs, SYN_QUANT_TOKENS, 16, 1, 2};
   syn_storage *storage;
   void *inputs;

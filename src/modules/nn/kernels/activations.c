@@ -1,8 +1,8 @@
 #include "modules/nn/kernels/activations.h"
 
-#include "modules/nn/kernels/exponentials.h"
 #include "kernels/floats.h"
 #include "kernels/transcendental.h"
+#include "modules/nn/kernels/exponentials.h"
 
 SYN_UNARY(relu_kernel, 4, (v128_t)syn_larger(SYN_F32(0), (syn_f32)a))
 

@@ -1,7 +1,7 @@
 #include "modules/nn/kernels/attention.h"
 
-#include "modules/nn/kernels/exponentials.h"
 #include "kernels/floats.h"
+#include "modules/nn/kernels/exponentials.h"
 #include <math.h>
 
 void syn_apply_mask(float *scores, const float *mask, ptrdiff_t count, bool is_boolean) {

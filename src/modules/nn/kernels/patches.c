@@ -8,8 +8,8 @@ static int64_t even_step(const int32_t *places) {
   return places[2] == places[1] + step && places[3] == places[2] + step ? step : 0;
 }
 
-static void pack_vectors(float *packed, ptrdiff_t step, const float *image, const int32_t *taps, ptrdiff_t depth,
-                         const int32_t *places) {
+static void pack_vectors(float *packed, ptrdiff_t step, const float *image, const int32_t *taps,
+                         ptrdiff_t depth, const int32_t *places) {
   const int64_t apart = even_step(places);
   const float *first = image + places[0];
   const int32_t *end = taps + depth;
@@ -31,8 +31,8 @@ static void pack_vectors(float *packed, ptrdiff_t step, const float *image, cons
   }
 }
 
-void syn_pack_patches(float *packed, ptrdiff_t step, const float *image, const int32_t *taps, ptrdiff_t depth,
-                      const int32_t places[SYN_PATCHES]) {
+void syn_pack_patches(float *packed, ptrdiff_t step, const float *image, const int32_t *taps,
+                      ptrdiff_t depth, const int32_t places[SYN_PATCHES]) {
   if (even_step(places) != 1 || even_step(places + 4) != 1) {
     pack_vectors(packed, step, image, taps, depth, places);
     pack_vectors(packed + 4, step, image, taps, depth, places + 4);

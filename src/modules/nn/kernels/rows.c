@@ -2,8 +2,8 @@
 
 #include "kernels/copy.h"
 #include "kernels/elementary.h"
-#include "modules/nn/kernels/exponentials.h"
 #include "kernels/floats.h"
+#include "modules/nn/kernels/exponentials.h"
 
 // Runs `statement` on each vector of a row: with `i` at it, in chain `j` of four, and with `n`
 // elements, which is a constant 4 until the last.

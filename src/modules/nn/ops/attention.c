@@ -3,10 +3,10 @@
 
 #include "base/dtype.h"
 #include "compute/map.h"
-#include "modules/nn/compute/rows.h"
 #include "compute/temporary.h"
 #include "kernels/transcendental.h"
 #include "layout/strides.h"
+#include "modules/nn/compute/rows.h"
 #include "modules/nn/ops/layer.h"
 #include <float.h>
 #include <math.h>

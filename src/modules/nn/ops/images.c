@@ -1,10 +1,10 @@
 // Convolution, pooling and resizing.
-#include "modules/nn/compute/conv.h"
 #include "compute/copy.h"
 #include "compute/map.h"
 #include "compute/temporary.h"
-#include "modules/nn/kernels/activations.h"
 #include "layout/strides.h"
+#include "modules/nn/compute/conv.h"
+#include "modules/nn/kernels/activations.h"
 #include "modules/nn/ops/layer.h"
 #include <math.h>
 #include <synor/synor.h>

@@ -18,7 +18,11 @@ static syn_status open_linear(syn_layer *layer, const syn_tensor *x, const int32
 }
 
 static syn_tensor matrix_at(const float *values, int32_t rows, int32_t cols) {
-  return (syn_tensor){.base = (void *)values, .dtype = SYN_FP32, .rank = 2, .shape = {rows, cols}, .strides = {cols, 1}};
+  return (syn_tensor){.base = (void *)values,
+                      .dtype = SYN_FP32,
+                      .rank = 2,
+                      .shape = {rows, cols},
+                      .strides = {cols, 1}};
 }
 
 static syn_status linear(syn_layer *layer, const syn_tensor *x, const syn_tensor *weight,
@@ -30,18 +34,23 @@ static syn_status linear(syn_layer *layer, const syn_tensor *x, const syn_tensor
   if (!syn_size(&layer->result)) return SYN_OK;
   SYN_TRY(syn_floats_of(layer, x, &inputs));
   const int32_t tokens = syn_size(&layer->result) / outputs;
-  const syn_tensor a = matrix_at(inputs, tokens, weight->shape[1]), row = matrix_at(shifts, 1, outputs);
+  const syn_tensor a = matrix_at(inputs, tokens, weight->shape[1]),
+                   row = matrix_at(shifts, 1, outputs);
   const syn_tensor c = matrix_at(layer->result.base, tokens, outputs);
   syn_tensor b = *weight;
   syn_swap_axes(&b, 0, 1);
-  return syn_gemm(&(syn_product){&a, &b, &c, SYN_FP32, 1, 0, bias ? &row : NULL, syn_activation_kernel(activation)});
+  return syn_gemm(&(syn_product){&a, &b, &c, SYN_FP32, 1, 0, bias ? &row : NULL,
+                                 syn_activation_kernel(activation)});
 }
 
-static syn_status quantized_linear(syn_layer *layer, const syn_tensor *x, const syn_quantized *weight,
-                                   const syn_tensor *bias, syn_activation activation) {
+static syn_status quantized_linear(syn_layer *layer, const syn_tensor *x,
+                                   const syn_quantized *weight, const syn_tensor *bias,
+                                   syn_activation activation) {
   SYN_TRY(open_linear(layer, x, (const int32_t[]){weight->rows, weight->cols}, activation));
-  syn_linear_call call = {.inputs = weight->cols, .outputs = weight->rows,
-                          .activation = syn_activation_kernel(activation), .out = layer->result.base};
+  syn_linear_call call = {.inputs = weight->cols,
+                          .outputs = weight->rows,
+                          .activation = syn_activation_kernel(activation),
+                          .out = layer->result.base};
   SYN_TRY(syn_vector_of(layer, "bias", bias, weight->rows, 0, &call.bias));
   if (!syn_size(&layer->result)) return SYN_OK;
   call.tokens = syn_size(&layer->result) / weight->rows;

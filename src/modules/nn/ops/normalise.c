@@ -1,12 +1,12 @@
 // Activations, softmax and the norms.
 #include "compute/copy.h"
 #include "compute/map.h"
-#include "modules/nn/compute/rows.h"
 #include "compute/temporary.h"
-#include "modules/nn/kernels/activations.h"
 #include "layout/strides.h"
-#include "ops/apply.h"
+#include "modules/nn/compute/rows.h"
+#include "modules/nn/kernels/activations.h"
 #include "modules/nn/ops/layer.h"
+#include "ops/apply.h"
 #include <float.h>
 
 syn_status syn_activate(syn_activation activation, const syn_tensor *x, syn_tensor *out) {

@@ -4,8 +4,8 @@
 #include "compute/panels.h"
 #include "compute/temporary.h"
 #include "modules/nn/kernels/quantized.h"
-#include "ops/indices.h"
 #include "modules/nn/ops/layer.h"
+#include "ops/indices.h"
 
 // Rows go through the stack in pieces of this many blocks.
 enum { PIECE = 64 };
