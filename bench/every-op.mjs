@@ -1,5 +1,30 @@
 // One call for each op that touches elements, named after its method. A call takes the operands
 // that jobs/cliffs.mjs makes; `a` is the subject, in the layout under test.
+import { opsByEntry } from '../scripts/lib/definitions.mjs';
+
+const ops = Object.values(opsByEntry().index);
+
+/** The operand for each parameter that a plain call needs. */
+const OPERANDS = { this: 'a', other: 'b', mask: 'mask', shape: 'shape' };
+
+const neededBy = ({ parameters }) => parameters.filter(({ isOptional }) => !isOptional);
+
+function plainCall(op) {
+  const names = neededBy(op).map(({ name }) => OPERANDS[name]);
+  if (op.isMethod) return (given) => given.a[op.name](...names.slice(1).map((name) => given[name]));
+  return (given) => given.Tensor[op.name](...names.map((name) => given[name]), given.dtype);
+}
+
+// These take the same time for any number of elements.
+const UNTIMED = ['scalar', 'get', 'set', 'item', 'data', 'borrow', 'toString'];
+const timed = ops.filter(({ name, effect }) => effect !== 'views' && !UNTIMED.includes(name));
+
+const DERIVED = Object.fromEntries(
+  timed
+    .filter((op) => neededBy(op).every(({ name }) => name in OPERANDS) && op.name !== 'matmul')
+    .map((op) => [op.name, plainCall(op)]),
+);
+
 const each = (names, callOf) =>
   Object.fromEntries(names.split(/\s+/).map((name) => [name, callOf(name)]));
 
@@ -8,13 +33,9 @@ const alongAxes = (name) => ({
   [`${name} last axis`]: ({ a }) => a[name](-1),
 });
 
+// The rest need other operands than the plain ones, or are worth timing in more ways.
 export const EVERY_OP = {
-  ...each(
-    'zeros ones empty random randn',
-    (name) =>
-      ({ Tensor, shape, dtype }) =>
-        Tensor[name](shape, dtype),
-  ),
+  ...DERIVED,
   full: ({ Tensor, shape, dtype }) => Tensor.full(shape, 1, dtype),
   arange: ({ Tensor, size, dtype }) => Tensor.arange(size, dtype),
   linspace: ({ Tensor, size, dtype }) => Tensor.linspace(0, 1, size, dtype),
@@ -28,12 +49,6 @@ export const EVERY_OP = {
   from: ({ Tensor, values, dtype }) => Tensor.from(values, dtype, { copy: true }),
   fromBytes: ({ Tensor, bytes, shape, dtype }) => Tensor.fromBytes(bytes, shape, dtype),
   deserialize: ({ Tensor, payload }) => Tensor.deserialize(payload),
-  ...each(
-    'toArray toTypedArray toBytes serialize clone',
-    (name) =>
-      ({ a }) =>
-        a[name](),
-  ),
   'contiguous of a transpose': ({ square }) => square.T.contiguous(),
   ...Object.fromEntries(
     ['fp64', 'fp32', 'fp16', 'bf16', 'int64', 'int32', 'int8', 'bool'].map((dtype) => [
@@ -54,20 +69,6 @@ export const EVERY_OP = {
   assign: ({ target, a }) => void target.assign(a),
   fill: ({ target }) => void target.fill(1),
 
-  ...each(
-    `add sub mul div floorDiv truncDiv mod pow minimum maximum atan2 eq ne lt le gt ge
-    logicalAnd logicalOr logicalXor bitwiseAnd bitwiseOr bitwiseXor shiftLeft shiftRight`,
-    (name) =>
-      ({ a, b }) =>
-        a[name](b),
-  ),
-  ...each(
-    `neg abs sign square sqrt rsqrt reciprocal exp expm1 log log1p log2 sin cos tan tanh erf
-    floor ceil round trunc logicalNot isNaN isFinite bitwiseNot`,
-    (name) =>
-      ({ a }) =>
-        a[name](),
-  ),
   clamp: ({ a }) => a.clamp(0, 1),
   where: ({ Tensor, mask, a, b }) => Tensor.where(mask, a, b),
   maskedFill: ({ a, mask }) => a.maskedFill(mask, 1),
@@ -81,27 +82,14 @@ export const EVERY_OP = {
   any: ({ zeros }) => zeros.any(),
   all: ({ b }) => b.all(),
 
-  ...each(
-    'sum prod mean min max var std norm argmin argmax',
-    (name) =>
-      ({ a }) =>
-        a[name](),
-  ),
   ...alongAxes('sum'),
   ...alongAxes('max'),
   ...alongAxes('argmax'),
-  ...each(
-    'cumsum cumprod cummin cummax sort argsort',
-    (name) =>
-      ({ a }) =>
-        a[name](),
-  ),
   'cumsum first axis': ({ a }) => a.cumsum(0),
   'sort first axis': ({ a }) => a.sort(0),
   topk: ({ a }) => Object.values(a.topk(Math.min(10, a.shape.at(-1)))),
 
   nonzero: ({ sparse }) => sparse.nonzero(),
-  maskedSelect: ({ a, mask }) => a.maskedSelect(mask),
   bincount: ({ flat }) => flat.bincount(),
   take: ({ a, lineIndices }) => a.take(lineIndices, -1),
   'take first axis': ({ a, rowIndices }) => a.take(rowIndices),
@@ -116,7 +104,7 @@ export const EVERY_OP = {
   'matmul by a vector': ({ a, line }) => a.matmul(line),
 };
 
-/** Members whose cost does not grow with the elements, or that only call an op above. */
-export const UNTIMED = `constructor length name prototype size ndim byteSize strides isContiguous
-  scalar get set item borrow toJSON toString reshape permute transpose T slice flatten squeeze
-  unsqueeze flip expand unfold split asStrided dispose keep`.split(/\s+/);
+/** The ops that should have a call above, and have none. */
+export const UNCOVERED = timed
+  .map(({ name }) => name)
+  .filter((name) => !Object.keys(EVERY_OP).some((row) => row.split(' ')[0] === name));

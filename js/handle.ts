@@ -47,6 +47,10 @@ export function attach(tensor: object, shape: number[], view: View): void {
   new ShapeTag(shape, view);
 }
 
+/** The view behind a tensor itself, not a Proxy. */
+export const ownView = (value: unknown): View | undefined =>
+  typeof value === 'object' && value !== null ? TensorTag.find(value) : undefined;
+
 /** The view behind a tensor or a Proxy of one, disposed or not. */
 export function findView(value: unknown): View | undefined {
   if (typeof value !== 'object' || value === null) return undefined;

@@ -1,6 +1,6 @@
 /// <reference lib="esnext.disposable" preserve="true" />
 
-import { limitArguments } from './arguments.ts';
+import { limitArguments, scalarOf } from './arguments.ts';
 import {
   type ArrayOf,
   type Copy,
@@ -17,6 +17,7 @@ import { refuseWhileLent } from './engine/runtime.ts';
 import { release, View } from './engine/view.ts';
 import { anyViewOf, attach, viewOf, wrapWith } from './handle.ts';
 import { apply } from './op/apply.ts';
+import { getElement, getItem, setElement } from './ops/elements.ts';
 import { ops } from './ops/index.ts';
 import { inspect } from './ops/print.ts';
 import { track } from './scope.ts';
@@ -255,13 +256,13 @@ export class Tensor {
   get(...index: number[]): Scalar;
   /** The same, where `T` names the result. */
   get<T extends Scalar>(...index: number[]): T;
-  get(): Scalar {
-    return apply(ops.get, this, arguments);
+  get(...index: number[]): Scalar {
+    return getElement(viewOf('get', this), index);
   }
 
   /** Writes one element. Integers truncate and wrap, as in a typed array. */
   set(value: Scalar, ...index: number[]): void {
-    apply(ops.set, this, arguments);
+    setElement(viewOf('set', this), scalarOf('set', value), index);
   }
 
   /** The value of a tensor with one element. */
@@ -269,7 +270,8 @@ export class Tensor {
   /** The same, where `T` names the result: `t.sum().item<number>() / 2`. */
   item<T extends Scalar>(): T;
   item(): Scalar {
-    return apply(ops.item, this, arguments);
+    limitArguments('item', 0, arguments);
+    return getItem(viewOf('item', this));
   }
 
   /** Nested arrays; a 0-d tensor gives its value. */

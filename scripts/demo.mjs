@@ -1,11 +1,11 @@
 // `npm run demo`: serves the web example, first building the package if it must. Needs only Node.
 // `npm run demo -- --port 8080` fixes the port, which is otherwise any free one.
 import { parseArgs } from 'node:util';
-import { serveFolder } from '../tests/browser/static-server.mjs';
 import { ensureDependencies } from './lib/dependencies.mjs';
 import { ensurePackage } from './lib/package-build.mjs';
 import { Failure, main } from './lib/process.mjs';
 import { root, writeAtomically } from './lib/project.mjs';
+import { serveFolder } from './lib/static-server.mjs';
 
 const SITE = {
   home: '/examples/web/',

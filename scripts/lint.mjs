@@ -2,7 +2,7 @@
 import path from 'node:path';
 import { compileCommands } from './lib/cmake.mjs';
 import { runDependency } from './lib/dependencies.mjs';
-import { main, run } from './lib/process.mjs';
+import { main, run, runOnEveryCore } from './lib/process.mjs';
 import { fromRoot, writeAtomically } from './lib/project.mjs';
 import { sourceFiles } from './lib/source-files.mjs';
 import { runStages, selectStages } from './lib/stages.mjs';
@@ -11,14 +11,14 @@ import { clangFormat, clangTidy, ruff } from './toolchain.mjs';
 const files = sourceFiles();
 
 /** Checks each file of the native build once, though several targets may compile it. */
-function tidy() {
+async function tidy() {
   const entries = new Map(compileCommands('native').map((entry) => [entry.file, entry]));
   const database = 'build/tidy/compile_commands.json';
   writeAtomically(database, JSON.stringify([...entries.values()]));
   const sources = files.c.filter((file) => entries.has(fromRoot(file).replaceAll(path.sep, '/')));
   // The commands are written for the system's compiler, whose warning flags clang may not know.
   const flags = ['--quiet', '--extra-arg=-Wno-unknown-warning-option'];
-  run(clangTidy(), [...flags, '-p', path.dirname(database), ...sources]);
+  await runOnEveryCore(clangTidy(), [...flags, '-p', path.dirname(database)], sources);
 }
 
 const stages = {

@@ -90,5 +90,3 @@ export function timeOps(names, setting, durationMs) {
   });
   return cells;
 }
-
-export const listMembers = () => [Tensor, Tensor.prototype].flatMap(Object.getOwnPropertyNames);

@@ -1,4 +1,3 @@
-import { EVERY_OP, UNTIMED } from '../every-op.mjs';
 import { formatRatio, formatTable, showProgress } from '../harness/format.mjs';
 
 // Large enough to hide the cost of a call, and small enough to stay in the cache.
@@ -90,10 +89,8 @@ function describeGrowth(growths) {
   );
 }
 
-function judge({ growths, failures }, members) {
+function judge({ growths, failures }, missing) {
   const steepest = growths.find(({ name }) => !ALLOCATES_ON_HOST.test(name));
-  const known = new Set([...UNTIMED, ...Object.keys(EVERY_OP).map((name) => name.split(' ')[0])]);
-  const missing = members.filter((member) => !known.has(member));
   const noneOf = (text, names) => ({
     met: names.length === 0,
     text: names.length === 0 ? text : `${text}: not ${names.join(', ')}`,
@@ -115,6 +112,8 @@ export const cliffs = {
   // A page's clock is too coarse for single calls.
   nodeOnly: true,
   async run({ host, isSelected, quick }) {
+    // Imported late, as it reads the built package.
+    const { EVERY_OP, UNCOVERED } = await import('../every-op.mjs');
     const names = Object.keys(EVERY_OP).filter((name) => isSelected({ name }));
     if (names.length === 0) return { blocks: ['No row matches the filter.'], verdicts: [] };
     const worker = await host.spawn('cliffs');
@@ -132,7 +131,7 @@ export const cliffs = {
           describeGrowth(growths.slice(0, 15)),
           [...failures].map(([name, reason]) => `- ${name} fails in ${reason}`).join('\n'),
         ],
-        verdicts: judge(findings, await worker.call('listMembers')),
+        verdicts: judge(findings, UNCOVERED),
       };
     } finally {
       showProgress('');

@@ -1,37 +1,52 @@
-import { readFileSync } from 'node:fs';
+// What a stock bundler makes of each entry, for a browser.
+import { fileURLToPath } from 'node:url';
 import { gzipSync } from 'node:zlib';
+import { buildSync } from 'esbuild';
+import { ENTRIES } from '../../scripts/lib/entries.mjs';
 import { formatTable } from '../harness/format.mjs';
 
-const WASM_FILES = ['js/wasm/engine.wasm', 'js/wasm/relaxed.wasm'];
-const MAX_GZIPPED_BYTES = 150_000;
-const BUNDLES = ['dist/browser/index.js', 'dist/browser/core.js'];
+/** In gzipped bytes: for the main entry in all, and for another what it adds. */
+const BUDGETS = { index: 112_000, nn: 80_000 };
 
 const formatCount = (count) => count.toLocaleString('en-US');
 
-function measure(path) {
-  const contents = readFileSync(new URL(`../../${path}`, import.meta.url));
-  return { path, bytes: contents.length, gzipped: gzipSync(contents, { level: 9 }).length };
+function gzippedSize(specifiers) {
+  const contents = specifiers.map((name, i) => `export * as entry${i} from '${name}';`).join('\n');
+  const stdin = { contents, resolveDir: fileURLToPath(new URL('../..', import.meta.url)) };
+  const { outputFiles } = buildSync({
+    stdin,
+    bundle: true,
+    minify: true,
+    format: 'esm',
+    write: false,
+  });
+  return gzipSync(outputFiles[0].contents, { level: 9 }).length;
 }
 
 export const size = {
   title: 'Size',
   run() {
-    const binaries = WASM_FILES.map(measure);
-    const bundles = BUNDLES.map(measure);
-    const entryBytes = bundles.reduce((sum, { gzipped }) => sum + gzipped, 0);
-    const rows = [...binaries, ...bundles].map(({ path, bytes, gzipped }) => [
-      path,
-      formatCount(bytes),
-      formatCount(gzipped),
+    const [main, ...others] = ENTRIES;
+    const mainBytes = gzippedSize([main.specifier]);
+    const sizes = [
+      { ...main, bytes: mainBytes },
+      ...others.map((entry) => ({
+        ...entry,
+        bytes: gzippedSize([main.specifier, entry.specifier]) - mainBytes,
+      })),
+    ];
+    const rows = sizes.map(({ specifier, bytes }, i) => [
+      specifier,
+      (i ? '+' : '') + formatCount(bytes),
     ]);
     return {
-      blocks: [formatTable(['File', 'Bytes', 'Gzipped'], rows)],
-      verdicts: [
-        {
-          met: entryBytes <= MAX_GZIPPED_BYTES,
-          text: `the main browser entry at most ${formatCount(MAX_GZIPPED_BYTES)} bytes gzipped: ${formatCount(entryBytes)}`,
-        },
-      ],
+      blocks: [formatTable(['Entry', 'Gzipped bytes'], rows)],
+      verdicts: sizes
+        .filter(({ name }) => name in BUDGETS)
+        .map(({ name, specifier, bytes }) => ({
+          met: bytes <= BUDGETS[name],
+          text: `${specifier} takes at most ${formatCount(BUDGETS[name])} bytes gzipped: ${formatCount(bytes)}`,
+        })),
     };
   },
 };

@@ -86,7 +86,18 @@ export function call<T, A, B, C>(
   }
 }
 
-type Invoke<Args extends readonly unknown[]> = (result: number, ...args: Args) => number;
+export type Invoke<Args extends readonly unknown[]> = (result: number, ...args: Args) => number;
+
+// Faster than spreading, for the commonest counts.
+function spread(
+  invoke: Invoke<readonly unknown[]>,
+  result: number,
+  args: readonly unknown[],
+): number {
+  if (args.length === 1) return invoke(result, args[0]);
+  if (args.length === 2) return invoke(result, args[0], args[1]);
+  return args.length === 3 ? invoke(result, args[0], args[1], args[2]) : invoke(result, ...args);
+}
 
 function computeOnce<Args extends readonly unknown[]>(
   invoke: Invoke<Args>,
@@ -94,7 +105,7 @@ function computeOnce<Args extends readonly unknown[]>(
   out: View | undefined,
 ): View {
   const result = out ? write(out) : blank();
-  check(frameOp, invoke(result, ...args));
+  check(frameOp, spread(invoke as Invoke<readonly unknown[]>, result, args));
   if (!out) return adopt(result);
   writeBack(out, result);
   return out;
@@ -110,22 +121,6 @@ export function compute<Args extends readonly unknown[] = []>(
   out?: View,
 ): View {
   return call(op, computeOnce<Args>, invoke, args, out);
-}
-
-function deriveOnce<Args extends readonly unknown[]>(invoke: Invoke<Args>, args: Args): View {
-  const result = blank();
-  check(frameOp, invoke(result, ...args));
-  const { storage, anchor } = args[0] as View;
-  return new View(storage, readLayout(result), anchor);
-}
-
-/** Runs an op that gives a new layout on its first argument's storage, and so needs no bytes. */
-export function derive<Args extends readonly unknown[]>(
-  op: string,
-  invoke: Invoke<Args>,
-  args: Args,
-): View {
-  return call(op, deriveOnce<Args>, invoke, args);
 }
 
 /** The contiguous layout of a shape, which the engine checks against its limits. */

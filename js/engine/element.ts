@@ -2,7 +2,15 @@
 import { Area } from './abi.ts';
 import { type Code, holdsBigints, type Scalar, SEEN_AS, WIDTHS } from './dtypes.ts';
 import { storeInCell } from './frame.ts';
-import { cells, enter, heapBytes, heapWords, transferAddress, wasm } from './runtime.ts';
+import {
+  cells,
+  enter,
+  heapArrays,
+  heapBytes,
+  heapWords,
+  transferAddress,
+  wasm,
+} from './runtime.ts';
 import type { Storage } from './storage.ts';
 
 function copyBytes(target: Uint8Array, to: number, source: Uint8Array, from: number, n: number) {
@@ -16,17 +24,28 @@ function convertCell(from: Code, to: Code): void {
   copyBytes(heapBytes, transferAddress, heapBytes, converted, WIDTHS[to]);
 }
 
+/** The element's place in the heap's array of its dtype. */
+const inHeap = ({ address, dtype }: Storage, index: number) => address / WIDTHS[dtype] + index;
+
 export function readElement(op: string, storage: Storage, index: number): Scalar {
   enter(op);
   const { dtype, exposure } = storage;
+  if (dtype === SEEN_AS[dtype]) {
+    if (storage.address) return heapArrays[dtype][inHeap(storage, index)];
+    if (exposure?.dtype === dtype) return exposure.elements[index];
+  }
+  return readThroughCell(storage, index);
+}
+
+function readThroughCell(storage: Storage, index: number): Scalar {
+  const { dtype, exposure, words } = storage;
   const seenAs = SEEN_AS[dtype];
-  if (exposure?.dtype === dtype && dtype === seenAs) return exposure.elements[index];
   const stored = exposure?.dtype ?? dtype;
   const width = WIDTHS[stored];
-  if (storage.words) {
-    const spilled = transferAddress + Area.transfer;
-    heapWords.set(storage.words, spilled >>> 2);
-    copyBytes(heapBytes, transferAddress, heapBytes, spilled + index * width, width);
+  if (words) {
+    const at = index * width;
+    heapWords[transferAddress >>> 2] = words[at >> 2] >> (8 * (at & 3));
+    if (width > 4) heapWords[(transferAddress >>> 2) + 1] = words[(at >> 2) + 1];
   } else {
     const bytes = exposure?.bytes ?? storage.parked ?? heapBytes;
     copyBytes(heapBytes, transferAddress, bytes, storage.address + index * width, width);
@@ -40,8 +59,22 @@ export function readElement(op: string, storage: Storage, index: number): Scalar
 export function writeElement(op: string, storage: Storage, index: number, value: Scalar): void {
   enter(op);
   const { dtype, exposure } = storage;
+  const needsNoEngine =
+    SEEN_AS[dtype] === dtype && holdsBigints(dtype) === (typeof value === 'bigint');
+  if (needsNoEngine && storage.address) heapArrays[dtype][inHeap(storage, index)] = value;
+  else if (needsNoEngine && exposure?.dtype === dtype) exposure.elements[index] = value;
+  else writeThroughCell(storage, index, value, needsNoEngine);
+}
+
+function writeThroughCell(
+  storage: Storage,
+  index: number,
+  value: Scalar,
+  needsNoEngine: boolean,
+): void {
+  const { dtype, exposure } = storage;
   const stored = exposure?.dtype ?? dtype;
-  if (SEEN_AS[dtype] === dtype && holdsBigints(dtype) === (typeof value === 'bigint')) {
+  if (needsNoEngine) {
     cells[dtype][0] = value;
   } else {
     convertCell(storeInCell(value), dtype);

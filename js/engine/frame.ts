@@ -136,14 +136,22 @@ function isDescribed({ dtype, offset, shape, strides }: Layout, at: number): boo
   return words[at + Field.offset] === offset;
 }
 
-// Layouts never change, and an op's is often the same as the last one's.
-let lastLayout: Layout | undefined;
+/** One step of a hash, whose top bits are the best. */
+export const mix = (hash: number, word: number): number =>
+  Math.imul((hash ^ word) + (hash >>> 15), 0x9e3779b1);
+
+// Layouts never change, so equal ones are mostly one object, which derive.ts relies on for speed.
+const recentLayouts = new Array<Layout | undefined>(256).fill(undefined);
 
 export function readLayout(descriptor: number): Layout {
   const words = heapWords;
   const at = descriptor >>> 2;
-  if (lastLayout && isDescribed(lastLayout, at)) return lastLayout;
   const rank = words[at + Field.rank];
+  let hash = mix(mix(1, words[at + Field.dtype]), words[at + Field.offset]);
+  for (let axis = 0; axis < rank; axis++)
+    hash = mix(mix(hash, words[at + Field.shape + axis]), words[at + Field.strides + axis]);
+  const known = recentLayouts[hash >>> 24];
+  if (known && isDescribed(known, at)) return known;
   const shape = new Array<number>(rank);
   const strides = new Array<number>(rank);
   let size = 1;
@@ -156,6 +164,9 @@ export function readLayout(descriptor: number): Layout {
   }
   const dtype = words[at + Field.dtype] as Code;
   const offset = words[at + Field.offset];
-  lastLayout = { dtype, shape, strides, offset, size, isContiguous: isDense || size === 0 };
-  return lastLayout;
+  const isContiguous = isDense || size === 0;
+  // Cut to 30 bits, which every JavaScript engine stores unboxed.
+  const layout = { dtype, shape, strides, offset, size, isContiguous, hash: hash >>> 2 };
+  recentLayouts[hash >>> 24] = layout;
+  return layout;
 }

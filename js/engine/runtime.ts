@@ -15,6 +15,8 @@ export let heapBytes: Uint8Array;
 export let heapWords: Int32Array;
 /** One element of each dtype, all at the start of the first transfer buffer. */
 export let cells: TypedArray[];
+/** The whole heap as each dtype's elements. */
+export let heapArrays: TypedArray[];
 
 export let frameAddress = 0;
 export let transferAddress = 0;
@@ -26,6 +28,9 @@ function refreshViews(): void {
   const { buffer } = instance.memory;
   heapBytes = new Uint8Array(buffer);
   heapWords = new Int32Array(buffer);
+  heapArrays = ARRAYS.map(
+    (type) => new type(buffer, 0, buffer.byteLength / type.BYTES_PER_ELEMENT),
+  );
   cells = ARRAYS.map((type) => new type(buffer, transferAddress, 1));
 }
 

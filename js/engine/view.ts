@@ -11,6 +11,7 @@ export interface Layout {
   readonly offset: number;
   readonly size: number;
   readonly isContiguous: boolean;
+  readonly hash: number;
 }
 
 /** What a `Tensor` is a handle on. It holds one reference to its storage. */
@@ -30,6 +31,10 @@ export class View {
     storage.references++;
   }
 }
+
+/** Faster than `instanceof`, which a bundle's classes leave to a lookup. */
+export const isView = (value: unknown): value is View =>
+  (value as View | undefined)?.constructor === View;
 
 export function release(view: View): void {
   if (view.isDisposed) return;

@@ -1,8 +1,8 @@
 // The one way from a public call to an op: checks the arguments, performs it, and wraps the result.
 import { countOf, isOptions, optionsOf, refuseSurplus } from '../arguments.ts';
 import { fail } from '../engine/errors.ts';
-import { checkAlive, release, View } from '../engine/view.ts';
-import { anyViewOf, wrap } from '../handle.ts';
+import { checkAlive, isView, release, type View } from '../engine/view.ts';
+import { anyViewOf, ownView, wrap } from '../handle.ts';
 import type { Op } from './definition.ts';
 import type { Parameter } from './parameters.ts';
 import { perform } from './watch.ts';
@@ -29,6 +29,23 @@ function findOptions(op: Op, given: ArrayLike<unknown>, count: number): number {
   return last >= op.leastPositions && isOptions(given[last]) ? last : -1;
 }
 
+// Several times as fast as Array.prototype.slice on `arguments`.
+function listFrom(given: ArrayLike<unknown>, first: number): unknown[] {
+  const list = new Array<unknown>(Math.max(given.length - first, 0));
+  for (let i = 0; i < list.length; i++) list[i] = given[first + i];
+  return list;
+}
+
+function withKey(op: string, parameter: Parameter, value: unknown, options: Options): unknown {
+  const named = parameter.isNamed ? (options[parameter.name] ?? undefined) : undefined;
+  if (value === undefined || named === undefined) return value === undefined ? named : value;
+  return fail(
+    'argument',
+    op,
+    `${parameter.name} is given both by position and by name; give it once`,
+  );
+}
+
 function readArguments(
   op: Op,
   receiver: unknown,
@@ -36,39 +53,34 @@ function readArguments(
   count: number,
   options?: Options,
 ): unknown[] {
-  const { name, parameters } = op;
-  const args = new Array<unknown>(parameters.length);
-  for (let i = 0, position = 0; i < parameters.length; i++) {
-    const parameter = parameters[i];
-    const { place } = parameter;
-    let value: unknown;
-    if (place === 'receiver') value = receiver;
-    else if (place === 'rest') value = Array.prototype.slice.call(given, position);
-    else if (place !== 'key' && position < count) value = given[position++];
-    if (options && (place === 'key' || place === 'position or key')) {
-      const named = options[parameter.name] ?? undefined;
-      if (value === undefined) value = named;
-      else if (named !== undefined)
-        fail(
-          'argument',
-          name,
-          `${parameter.name} is given both by position and by name; give it once`,
-        );
+  const { name, parameters, fallbacks } = op;
+  const args = new Array<unknown>(fallbacks.length);
+  let i = 0;
+  if (op.isMethod) args[i++] = anyViewOf(name, receiver);
+  for (let position = 0; i < args.length; i++, position++) {
+    if (position >= count && i >= op.required && !options) {
+      args[i] = fallbacks[i];
+      continue;
     }
+    const parameter = parameters[i];
+    let value = position < count ? given[position] : undefined;
+    if (parameter.place === 'rest') value = listFrom(given, position);
+    else if (options) value = withKey(name, parameter, value, options);
     args[i] = isLeftOut(parameter, value)
-      ? parameter.fallback
+      ? fallbacks[i]
       : parameter.read(name, parameter.name, value);
   }
   return args;
 }
 
 // This comes last, as reading an argument may run a getter that disposes a tensor.
-function checkAllAlive(op: Op, args: readonly unknown[]): void {
+function checkAllAlive({ name, parameters }: Op, args: readonly unknown[]): void {
   for (let i = 0; i < args.length; i++) {
     const value = args[i];
-    if (value instanceof View) checkAlive(op.name, value);
-    else if (op.parameters[i].kind === 'tensors')
-      for (const view of value as View[]) checkAlive(op.name, view);
+    if (typeof value !== 'object') continue;
+    if (isView(value)) checkAlive(name, value);
+    else if (parameters[i].kind === 'tensors')
+      for (const view of value as View[]) checkAlive(name, view);
   }
 }
 
@@ -77,12 +89,13 @@ function wrapAll(views: object): unknown {
   return Object.fromEntries(Object.entries(views).map(([name, view]) => [name, wrap(view)]));
 }
 
-/** Runs `op` on what a user gave. `receiver` is `this` for a method, and else is not used. */
-export function apply<Result>(
-  op: Op,
-  receiver: unknown,
-  userArguments: ArrayLike<unknown>,
-): Result {
+function finish(op: Op, args: readonly unknown[], first: unknown): unknown {
+  const result = perform(op, args);
+  if (isView(result)) return result === args[0] ? first : wrap(result);
+  return op.effect === 'computes' || op.effect === 'views' ? wrapAll(result as object) : result;
+}
+
+function applyInGeneral(op: Op, receiver: unknown, userArguments: ArrayLike<unknown>): unknown {
   const { name, positions, keys } = op;
   const given = op.arrange ? op.arrange(userArguments) : userArguments;
   let count = countOf(given, positions, op.isMethod);
@@ -100,15 +113,41 @@ export function apply<Result>(
     const args = readArguments(op, receiver, given, count, options);
     const out = target === undefined ? undefined : anyViewOf(name, target);
     checkAllAlive(op, args);
-    if (out) checkAlive(name, out);
-    const result = perform(op, args, out);
-    if (out) return target as Result;
-    if (result instanceof View)
-      return (result === args[0] ? (op.isMethod ? receiver : given[0]) : wrap(result)) as Result;
-    return (
-      op.effect === 'computes' || op.effect === 'views' ? wrapAll(result as object) : result
-    ) as Result;
+    if (!out) return finish(op, args, op.isMethod ? receiver : given[0]);
+    checkAlive(name, out);
+    perform(op, args, out);
+    return target;
   } finally {
     while (temporaries.length > held) release(temporaries.pop() as View);
   }
+}
+
+/** The commonest call has no options and leaves out nothing but its last arguments. */
+function readPlainly(op: Op, receiver: unknown, given: ArrayLike<unknown>): unknown[] | undefined {
+  const { name, parameters, fallbacks } = op;
+  const first = +op.isMethod;
+  const count = given.length + first;
+  if (count < op.required || count > op.plainPositions) return undefined;
+  const args = new Array<unknown>(fallbacks.length);
+  let hasList = false;
+  for (let i = 0; i < count; i++) {
+    const value = i < first ? receiver : given[i - first];
+    const parameter = parameters[i];
+    const view = parameter.takesTensor ? ownView(value) : undefined;
+    if (view) checkAlive(name, view);
+    else if (Array.isArray(value)) hasList = true;
+    else if (typeof value !== 'number' && typeof value !== 'string') return undefined;
+    args[i] = view ?? parameter.read(name, parameter.name, value);
+  }
+  for (let i = count; i < args.length; i++) args[i] = fallbacks[i];
+  if (hasList) checkAllAlive(op, args);
+  return args;
+}
+
+/** Runs `op` on what a user gave. `receiver` is `this` for a method, and else is not used. */
+export function apply<Result>(op: Op, receiver: unknown, given: ArrayLike<unknown>): Result {
+  const args = readPlainly(op, receiver, given);
+  return (
+    args ? finish(op, args, op.isMethod ? receiver : given[0]) : applyInGeneral(op, receiver, given)
+  ) as Result;
 }

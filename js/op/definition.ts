@@ -1,5 +1,6 @@
 // What an op is, and the usual ways to define one.
-import { compute, derive } from '../engine/call.ts';
+import { compute } from '../engine/call.ts';
+import { derive } from '../engine/derive.ts';
 import { draw } from '../engine/generator.ts';
 import type { View } from '../engine/view.ts';
 import { out, type Parameter } from './parameters.ts';
@@ -21,7 +22,7 @@ export interface Op {
   readonly parameters: readonly Parameter[];
   readonly takesOut: boolean;
   /** Gives a view, several in an array or an object, or what the op tests or reads. */
-  readonly run: (args: readonly unknown[], out?: View) => unknown;
+  readonly run: (name: string, args: readonly unknown[], out?: View) => unknown;
   /** Puts arguments in their places, for a signature that its parameters cannot describe. */
   readonly arrange: ((given: ArrayLike<unknown>) => unknown[]) | undefined;
 
@@ -31,6 +32,11 @@ export interface Op {
   readonly positions: number;
   readonly leastPositions: number;
   readonly keys: readonly string[];
+  readonly fallbacks: readonly unknown[];
+  /** The parameters from this one on may all be left out. */
+  readonly required: number;
+  /** How many parameters come first that each take one argument, and make no temporary of it. */
+  readonly plainPositions: number;
 }
 
 type Parameters = readonly Parameter[];
@@ -49,17 +55,23 @@ export function definition<const List extends Parameters>(
   arrange?: Op['arrange'],
 ): Definition {
   const at = (pattern: RegExp) => list.filter(({ place }) => pattern.test(place));
+  const parameters = list.filter((parameter) => parameter !== out);
+  const isPlain = ({ place, kind }: Parameter) =>
+    !arrange && /receiver|position/.test(place) && kind !== 'indices';
   return (name) => ({
     name,
     effect,
-    parameters: list.filter((parameter) => parameter !== out),
+    parameters,
     takesOut: list.includes(out),
-    run: (args, target) => run(name, args as Values<List>, target),
+    run: run as Op['run'],
     arrange,
     isMethod: at(/receiver/).length > 0,
     positions: at(/rest/).length ? Infinity : at(/position/).length,
     leastPositions: at(/position$/).filter(({ isOptional }) => !isOptional).length,
     keys: at(/key/).map((parameter) => parameter.name),
+    fallbacks: parameters.map(({ fallback }) => fallback),
+    required: parameters.map(({ isOptional }) => isOptional).lastIndexOf(false) + 1,
+    plainPositions: [...parameters.map(isPlain), false].indexOf(false),
   });
 }
 

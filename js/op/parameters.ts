@@ -14,6 +14,9 @@ export interface Parameter<T = unknown> {
   readonly read: Reader<T>;
   /** Where it is given. A `rest` takes all the remaining positions, as a list. */
   readonly place: 'receiver' | 'position' | 'key' | 'position or key' | 'rest';
+  readonly isNamed: boolean;
+  /** Whether a tensor is read as just its view. */
+  readonly takesTensor: boolean;
   readonly isOptional: boolean;
   readonly fallback: T | undefined;
 }
@@ -24,7 +27,17 @@ export function parameter<T>(
   read: Reader<T>,
   place: Parameter['place'] = 'position',
 ): Parameter<T> {
-  return { name, kind, read, place, isOptional: false, fallback: undefined };
+  const takesTensor = kind === 'tensor' || kind === 'operand';
+  return {
+    name,
+    kind,
+    read,
+    place,
+    isNamed: place.endsWith('key'),
+    takesTensor,
+    isOptional: false,
+    fallback: undefined,
+  };
 }
 
 interface Optional {
@@ -34,7 +47,8 @@ interface Optional {
 
 const optionalAt =
   (place: Parameter['place']): Optional =>
-  <T>(base: Parameter<T>, fallback?: T) => ({ ...base, place, isOptional: true, fallback });
+  <T>({ name, kind, read }: Parameter<T>, fallback?: T) =>
+    Object.assign(parameter(name, kind, read, place), { isOptional: true, fallback });
 
 /** May be left out. With no fallback it is then undefined, and `null` leaves it out too. */
 export const optional = optionalAt('position');

@@ -29,7 +29,9 @@ export const watching = <T>(watcher: Watcher, work: () => T): T =>
 const tell = ({ watcher, outer }: Watch, op: Op, args: readonly unknown[], out: View | undefined) =>
   within(outer, () => watcher(op, args, out));
 
+export const isWatched = (): boolean => innermost !== undefined;
+
 /** Runs an op on checked arguments. */
 export function perform(op: Op, args: readonly unknown[], out?: View): unknown {
-  return innermost ? tell(innermost, op, args, out) : op.run(args, out);
+  return innermost ? tell(innermost, op, args, out) : op.run(op.name, args, out);
 }

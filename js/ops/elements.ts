@@ -7,6 +7,7 @@ import { borrow, cast, liveData, toBytes, toTypedArray } from '../engine/export.
 import { consume, type Layout, type View } from '../engine/view.ts';
 import { define, definition } from '../op/definition.ts';
 import { dtype, parameter, positionOrKey, scalar, self } from '../op/parameters.ts';
+import { isWatched, perform } from '../op/watch.ts';
 import type { NestedValues } from '../types.ts';
 
 // JavaScript's heap cannot hold many more values than this in plain arrays, and running out of it
@@ -38,6 +39,12 @@ function item({ storage, layout }: View): Scalar {
   return readElement('item', storage, layout.offset);
 }
 
+const get = ({ storage, layout }: View, at: number[]) =>
+  readElement('get', storage, position(layout, at));
+
+const set = ({ storage, layout }: View, value: Scalar, at: number[]) =>
+  writeElement('set', storage, position(layout, at), value);
+
 function toArray(view: View): NestedValues {
   const { shape } = view.layout;
   const rows = shape.slice(0, shape.includes(0) ? shape.indexOf(0) : -1);
@@ -68,11 +75,9 @@ const use = parameter('use', 'function', (op, _, value) =>
 );
 
 export const accessing = define({
-  get: definition('reads', [self, index], (op, [a, at]) =>
-    readElement(op, a.storage, position(a.layout, at)),
-  ),
-  set: definition('writes', [self, scalar('value'), index], (op, [a, value, at]) =>
-    writeElement(op, a.storage, position(a.layout, at), value),
+  get: definition('reads', [self, index], (_, [a, at]) => get(a, at)),
+  set: definition('writes', [self, scalar('value'), index], (_, [a, value, at]) =>
+    set(a, value, at),
   ),
   item: definition('reads', [self], (_, [a]) => item(a)),
   toArray: definition('reads', [self], (_, [a]) => toArray(a)),
@@ -83,3 +88,13 @@ export const accessing = define({
   data: definition('reads', [self], (_, [a]) => liveData(a)),
   borrow: definition('reads', [self, use], (_, [a, callback]) => borrow(a, callback)),
 });
+
+// These three stand in users' own loops, where `apply` would take several times their work.
+export const getElement = (a: View, at: number[]): Scalar =>
+  isWatched() ? (perform(accessing.get, [a, at]) as Scalar) : get(a, at);
+
+export const setElement = (a: View, value: Scalar, at: number[]): unknown =>
+  isWatched() ? perform(accessing.set, [a, value, at]) : set(a, value, at);
+
+export const getItem = (a: View): Scalar =>
+  isWatched() ? (perform(accessing.item, [a]) as Scalar) : item(a);

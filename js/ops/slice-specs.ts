@@ -23,6 +23,21 @@ const plain = (kind: number, start = 0) => packSliceSpec({ kind, start, stop: 0,
 
 const RANGE = /^([-+]?\d+)?:([-+]?\d+)?(?::([-+]?\d+)?)?$/;
 
+function refuse(spec: unknown): never {
+  const forms = "an integer, 'start:stop:step', { start, stop, step }, '...' or null";
+  return fail('argument', 'slice', `${show(spec)} is not a slice; give each axis ${forms}`);
+}
+
+function parse(spec: string): number[] {
+  const match = RANGE.exec(spec.trim().replace(/\s*:\s*/g, ':')) ?? refuse(spec);
+  const [start, stop, step] = match.slice(1).map((digits) => digits && Number(digits));
+  return range(start, stop, step);
+}
+
+// Parsing costs more than all the rest of a slice.
+const parsed = new Map<string, number[]>();
+const MAX_PARSED = 1024;
+
 /** A `syn_slice_spec`. */
 export function encodeSpec(spec: unknown): number[] {
   if (spec === null) return plain(SliceKind.newAxis);
@@ -33,11 +48,12 @@ export function encodeSpec(spec: unknown): number[] {
     const { start, stop, step } = optionsOf('slice', spec, ['start', 'stop', 'step']);
     return range(start, stop, step);
   }
-  const match = typeof spec === 'string' ? RANGE.exec(spec.trim().replace(/\s*:\s*/g, ':')) : null;
-  if (!match) {
-    const forms = "an integer, 'start:stop:step', { start, stop, step }, '...' or null";
-    fail('argument', 'slice', `${show(spec)} is not a slice; give each axis ${forms}`);
+  if (typeof spec !== 'string') return refuse(spec);
+  let words = parsed.get(spec);
+  if (!words) {
+    words = parse(spec);
+    if (parsed.size >= MAX_PARSED) parsed.clear();
+    parsed.set(spec, words);
   }
-  const [start, stop, step] = match.slice(1).map((digits) => digits && Number(digits));
-  return range(start, stop, step);
+  return words;
 }

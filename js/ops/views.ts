@@ -1,10 +1,11 @@
 // Views on the same storage.
 import { integer as checkInteger, integersOf, isList } from '../arguments.ts';
+import { Status } from '../engine/abi.ts';
 import { askFlag, call } from '../engine/call.ts';
+import { deriveLayout, NO_VIEW } from '../engine/derive.ts';
 import { fail, show } from '../engine/errors.ts';
 import { cast } from '../engine/export.ts';
 import {
-  blank,
   DESCRIPTOR_BYTES,
   describe,
   frameOp,
@@ -35,14 +36,15 @@ function sameElements(view: View, layout: Layout): View {
   return twin;
 }
 
+function reshapeInPlace(result: number, { layout }: View, shape: number[]): number {
+  const needsCopy = askFlag((answer) =>
+    wasm.syn_reshape_view(describe(layout), integers(shape), shape.length, result, answer),
+  );
+  return needsCopy ? NO_VIEW : Status.ok;
+}
+
 function reshape(op: string, view: View, shape: number[]): View {
-  const layout = call(op, () => {
-    const [source, result] = [describe(view.layout), blank()];
-    const needsCopy = askFlag((answer) =>
-      wasm.syn_reshape_view(source, integers(shape), shape.length, result, answer),
-    );
-    return needsCopy ? undefined : readLayout(result);
-  });
+  const layout = deriveLayout(op, reshapeInPlace, [view, shape]);
   if (layout) return sameElements(view, layout);
   return consume(cast(op, view), (copy) => reshape(op, copy, shape));
 }

@@ -1,5 +1,6 @@
 // Builds and tests the C sources through the CMake presets.
 import fs from 'node:fs';
+import os from 'node:os';
 import { emscriptenEnv, nativeEnv } from '../toolchain.mjs';
 import { hashSources } from './binaries.mjs';
 import { withLock } from './lock.mjs';
@@ -39,7 +40,18 @@ export function buildTarget(preset, target) {
 export function buildAndTest(preset) {
   withPreset(preset, (env) => {
     run('cmake', ['--build', '--preset', preset], { env });
-    run('ctest', ['--preset', preset, '--output-on-failure', '--no-tests=error'], { env });
+    run(
+      'ctest',
+      [
+        '--preset',
+        preset,
+        '--output-on-failure',
+        '--no-tests=error',
+        '--parallel',
+        `${os.availableParallelism()}`,
+      ],
+      { env },
+    );
   });
 }
 

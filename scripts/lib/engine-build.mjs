@@ -9,7 +9,7 @@ import { SIDES } from './entries.mjs';
 import { Failure, isWindows, run } from './process.mjs';
 import { fromRoot, readIfPresent, root, writeAtomically } from './project.mjs';
 import { relaxedModuleFaults } from './relaxed-module.mjs';
-import { asSideModule, symbolsNeededBy } from './side-module.mjs';
+import { asSideModule, hasMutableStatic, symbolsNeededBy } from './side-module.mjs';
 
 // V8 optimises a function only between calls, so kernels must not be inlined into long loops.
 const FEW_INLINES = '--one-caller-inline-max-function-size=10';
@@ -62,6 +62,11 @@ async function linkRelaxed({ wasmLd, wasmOpt }, name) {
 }
 
 async function linkSide({ wasmLd, wasmOpt }, name, exports) {
+  const stateful = listed(name).find((file) => hasMutableStatic(fs.readFileSync(file)));
+  if (stateful)
+    throw new Failure(
+      `${stateful} has a mutable static; a side module keeps its state in tensors.`,
+    );
   const shared = [
     '-shared',
     '--experimental-pic',

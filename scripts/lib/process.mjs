@@ -1,6 +1,8 @@
 // Running other programs, and ending a script with a message in place of a stack trace.
-import { spawnSync } from 'node:child_process';
+import { spawn, spawnSync } from 'node:child_process';
+import { once } from 'node:events';
 import fs from 'node:fs';
+import os from 'node:os';
 import path from 'node:path';
 import { root } from './project.mjs';
 
@@ -33,6 +35,17 @@ export function run(command, args, options = {}) {
     throw new Failure(`${path.basename(command)} failed with ${ending}`);
   }
   return result.stdout;
+}
+
+/** Runs a program once on each core, with a share of `files` after its arguments. */
+export async function runOnEveryCore(command, args, files) {
+  const cores = Math.min(os.availableParallelism(), files.length);
+  const runShare = (_, core) => {
+    const share = files.filter((_, i) => i % cores === core);
+    return once(spawn(command, [...args, ...share], { cwd: root, stdio: 'inherit' }), 'exit');
+  };
+  const endings = await Promise.all(Array.from({ length: cores }, runShare));
+  if (endings.some(([code]) => code !== 0)) throw new Failure(`${path.basename(command)} failed`);
 }
 
 /** Runs a program and returns what it printed. */

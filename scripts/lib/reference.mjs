@@ -11,7 +11,14 @@ export const REFERENCE = 'docs/api.md';
 const GROUP_MARK = '// ── ';
 
 const oneLine = (text) =>
-  text.split(/\s+/).join(' ').replaceAll('( ', '(').replaceAll(', )', ')').trim();
+  text
+    .split(/\s+/)
+    .join(' ')
+    .replaceAll('( ', '(')
+    .replaceAll(', )', ')')
+    .replaceAll('< ', '<')
+    .replaceAll('] >', ']>')
+    .trim();
 const item = (signature, about) => `- \`${oneLine(signature)}\`${about ? `  \n  ${about}` : ''}`;
 const indented = (text) => text.replace(/^/gm, '  ');
 const listOf = (nodes) => Array.from(nodes ?? []);

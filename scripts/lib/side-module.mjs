@@ -69,3 +69,7 @@ export function symbolsNeededBy(side) {
     );
   return imports.map(({ name }) => name);
 }
+
+/** Whether an object file has a writable static, which an engine's restart would silently reset. */
+export const hasMutableStatic = (object) =>
+  /\.t?(bss|data)\.(?!rel\.ro)/.test(object.toString('latin1'));

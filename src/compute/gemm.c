@@ -240,7 +240,10 @@ static bool is_better_transposed(const syn_product *p) {
   const int32_t *sizes = p->c->shape + p->c->rank - 2;
   if (sizes[1] < NARROW) return sizes[0] >= 2 * NARROW;
   const int32_t *strides = p->b->strides + p->b->rank - 2;
-  return syn_is_float(p->dtype) && strides[0] == 1 && strides[1] != 1 && sizes[0] > SYN_FEW_ROWS &&
+  // Dot products are better for few rows, unless those all but fill one fp32 tile of 8 columns.
+  const bool suits_tiles =
+      sizes[0] > SYN_FEW_ROWS || (p->dtype == SYN_FP32 && (sizes[0] == 7 || sizes[0] == 8));
+  return syn_is_float(p->dtype) && strides[0] == 1 && strides[1] != 1 && suits_tiles &&
          sizes[0] < sizes[1];
 }
 

@@ -3,6 +3,7 @@
 #include "base/dtype.h"
 #include "base/error.h"
 #include "compute/copy.h"
+#include "ops/apply_small.h"
 #include "ops/number.h"
 #include "ops/result.h"
 
@@ -65,6 +66,7 @@ static syn_status choose_common(unsigned rules, const syn_tensor *const *inputs,
 
 syn_status syn_apply(const syn_elementwise *op, const syn_tensor *const *inputs, int count,
                      syn_tensor *out) {
+  if (syn_apply_if_small(op, inputs, count, out)) return SYN_OK;
   const unsigned rules = op->rules;
   syn_dtype common;
   SYN_TRY(choose_common(rules, inputs, count, &common));

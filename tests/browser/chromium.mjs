@@ -1,8 +1,8 @@
 // Real Chromium, with the project's files served to it.
 import { chromium } from 'playwright-core';
 import { root } from '../../scripts/lib/project.mjs';
+import { serveFolder } from '../../scripts/lib/static-server.mjs';
 import { chromiumPath } from '../../scripts/toolchain.mjs';
-import { serveFolder } from './static-server.mjs';
 
 // Tests need only their own servers, and Chromium would look up its maker's at every start.
 const LOOPBACK_ONLY = '--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1, EXCLUDE localhost';

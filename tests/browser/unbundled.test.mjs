@@ -2,13 +2,13 @@
 import assert from 'node:assert/strict';
 import { after, test } from 'node:test';
 import { pathToFileURL } from 'node:url';
+import { serveFolder } from '../../scripts/lib/static-server.mjs';
 import { checkSite, ISOLATED, STRICT_POLICY, visit, withPolicy } from '../app/check-site.mjs';
 import { createProject, ENTRY_NAMES, html } from '../app/project.mjs';
 import { smoke } from '../app/smoke.js';
 import { BROWSER_FILES, writeUnbundledSite } from '../app/unbundled.mjs';
 import { largeOps } from '../js/threads/program.mjs';
 import { launchChromium } from './chromium.mjs';
-import { serveFolder } from './static-server.mjs';
 
 const project = createProject();
 writeUnbundledSite(project);

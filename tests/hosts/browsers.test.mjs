@@ -5,11 +5,11 @@ import path from 'node:path';
 import { test } from 'node:test';
 import { findOnPath } from '../../scripts/lib/process.mjs';
 import { fromRoot } from '../../scripts/lib/project.mjs';
+import { serveFolder } from '../../scripts/lib/static-server.mjs';
 import { ISOLATED } from '../app/check-site.mjs';
 import { ENTRY_NAMES } from '../app/project.mjs';
 import { writeUnbundledSite } from '../app/unbundled.mjs';
 import { launchChromium } from '../browser/chromium.mjs';
-import { serveFolder } from '../browser/static-server.mjs';
 import { casesFile } from '../oracle/cases.mjs';
 import { newProject, startProgram, startServer, tools } from './tools.mjs';
 

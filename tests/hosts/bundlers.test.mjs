@@ -2,10 +2,10 @@
 import assert from 'node:assert/strict';
 import { after, test } from 'node:test';
 import { WORKERS } from '../../scripts/lib/entries.mjs';
+import { serveFolder } from '../../scripts/lib/static-server.mjs';
 import { checkSite, ISOLATED, STRICT_POLICY, withPolicy } from '../app/check-site.mjs';
 import { ENTRY_NAMES, html, ICON } from '../app/project.mjs';
 import { launchChromium } from '../browser/chromium.mjs';
-import { serveFolder } from '../browser/static-server.mjs';
 import { assertNoWarning, bin, newProject, runIn, startServer } from './tools.mjs';
 
 const browser = await launchChromium();

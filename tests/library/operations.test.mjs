@@ -2,6 +2,7 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { ensurePackage } from '../../scripts/lib/package-build.mjs';
+import { readIfPresent } from '../../scripts/lib/project.mjs';
 import { functions, membersOf } from './support/declarations.mjs';
 
 await ensurePackage();
@@ -31,4 +32,13 @@ test('each operation has a function or an enum member', () => {
 
 test('the table of renamed operations has no stale rows', () => {
   for (const name of RENAMED.keys()) assert.ok(operations.includes(name), name);
+});
+
+test('the released members of each enum keep their values', () => {
+  for (const [name, list] of Object.entries(
+    JSON.parse(readIfPresent('tests/library/released-enums.json')),
+  )) {
+    const released = list.split(' ').map((member) => `SYN_${member}`);
+    assert.deepEqual(membersOf(name).slice(0, released.length), released);
+  }
 });

@@ -2,6 +2,7 @@ import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import { describe, it } from 'node:test';
 import * as library from 'synor-tensor';
+import { opsByEntry } from '../../scripts/lib/definitions.mjs';
 import { casesFile } from './cases.mjs';
 import { runCases } from './run-cases.mjs';
 
@@ -38,6 +39,16 @@ describe('the table of NumPy cases', () => {
   it('has a row for every public member', () => {
     const missing = publicMembers().filter((member) => !rows.has(member));
     assert.deepEqual(missing.sort(), Object.values(TESTED_ELSEWHERE).flat().sort());
+  });
+
+  it('has a row for every defined op', () => {
+    const covered = [...rows.keys(), ...Object.values(TESTED_ELSEWHERE).flat()].map((name) =>
+      name.replace('Tensor.', ''),
+    );
+    assert.deepEqual(
+      Object.keys(opsByEntry().index).filter((name) => !covered.includes(name)),
+      [],
+    );
   });
 
   it('leaves members only to files that call them', () => {

@@ -32,7 +32,7 @@ test('the classes keep their names', async () => {
   }
 });
 
-test('the main entry is within its size budget', () => {
+test('the entries are within their size budgets', () => {
   assert.deepEqual(
     size.run().verdicts.filter(({ met }) => !met),
     [],
