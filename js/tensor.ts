@@ -132,32 +132,32 @@ export class Tensor {
    * `dtype` differs or `copy` is set. A value that does not fit an integer dtype is an error.
    */
   static from(data: TensorLike, dtype?: DTypeLike | FromOptions, options?: FromOptions): Tensor {
-    return apply(ops.from, this, arguments);
+    return apply(ops.from, undefined, arguments);
   }
 
   /** All zeros. */
   static zeros(shape: readonly number[], dtype?: DTypeLike): Tensor {
-    return apply(ops.zeros, this, arguments);
+    return apply(ops.zeros, undefined, arguments);
   }
 
   /** All ones. */
   static ones(shape: readonly number[], dtype?: DTypeLike): Tensor {
-    return apply(ops.ones, this, arguments);
+    return apply(ops.ones, undefined, arguments);
   }
 
   /** All zeros: nothing here is ever uninitialised. */
   static empty(shape: readonly number[], dtype?: DTypeLike): Tensor {
-    return apply(ops.empty, this, arguments);
+    return apply(ops.empty, undefined, arguments);
   }
 
   /** `value` in every element. */
   static full(shape: readonly number[], value: Scalar, dtype?: DTypeLike): Tensor {
-    return apply(ops.full, this, arguments);
+    return apply(ops.full, undefined, arguments);
   }
 
   /** A 0-d tensor. */
   static scalar(value: Scalar, dtype?: DTypeLike): Tensor {
-    return apply(ops.scalar, this, arguments);
+    return apply(ops.scalar, undefined, arguments);
   }
 
   /** From `start` up to but not including `stop`. With one number, that is `stop`. The dtype may come early. */
@@ -167,7 +167,7 @@ export class Tensor {
     step?: Scalar | DTypeLike,
     dtype?: DTypeLike,
   ): Tensor {
-    return apply(ops.arange, this, arguments);
+    return apply(ops.arange, undefined, arguments);
   }
 
   /** `count` evenly spaced values from `start` to `stop`, both included. */
@@ -177,12 +177,12 @@ export class Tensor {
     count?: number | { dtype: DTypeName },
     dtype?: DTypeLike,
   ): Tensor {
-    return apply(ops.linspace, this, arguments);
+    return apply(ops.linspace, undefined, arguments);
   }
 
   /** The `n` × `n` identity matrix. */
   static eye(n: number, dtype?: DTypeLike): Tensor {
-    return apply(ops.eye, this, arguments);
+    return apply(ops.eye, undefined, arguments);
   }
 
   /** A copy of row-major, little-endian bytes. */
@@ -191,24 +191,24 @@ export class Tensor {
     shape: readonly number[],
     dtype?: DTypeLike,
   ): Tensor {
-    return apply(ops.fromBytes, this, arguments);
+    return apply(ops.fromBytes, undefined, arguments);
   }
 
   /** Reads a payload from `serialize()` or from the SDK. */
   static deserialize(payload: Payload): Tensor {
-    return apply(ops.deserialize, this, arguments);
+    return apply(ops.deserialize, undefined, arguments);
   }
 
   // ── Random
 
   /** Uniform on [0, 1) for floats, and over the whole range for integers. */
   static random(shape: readonly number[], dtype?: DTypeLike): Tensor {
-    return apply(ops.random, this, arguments);
+    return apply(ops.random, undefined, arguments);
   }
 
   /** Standard normal. Integers are rounded and clamped, `int8` after scaling by 50. */
   static randn(shape: readonly number[], dtype?: DTypeLike): Tensor {
-    return apply(ops.randn, this, arguments);
+    return apply(ops.randn, undefined, arguments);
   }
 
   /** Uniform on [low, high), for integer dtypes too. */
@@ -218,7 +218,7 @@ export class Tensor {
     high?: Scalar | { dtype: DTypeName },
     dtype?: DTypeLike,
   ): Tensor {
-    return apply(ops.uniform, this, arguments);
+    return apply(ops.uniform, undefined, arguments);
   }
 
   /** Normal. Integers are rounded and clamped. */
@@ -228,7 +228,7 @@ export class Tensor {
     std?: number | { dtype: DTypeName },
     dtype?: DTypeLike,
   ): Tensor {
-    return apply(ops.normal, this, arguments);
+    return apply(ops.normal, undefined, arguments);
   }
 
   /** 1 with probability `p`, and else 0. */
@@ -237,12 +237,12 @@ export class Tensor {
     p?: number | { dtype: DTypeName },
     dtype?: DTypeLike,
   ): Tensor {
-    return apply(ops.bernoulli, this, arguments);
+    return apply(ops.bernoulli, undefined, arguments);
   }
 
   /** 0 to `n - 1` in random order, as `int32`. */
   static randperm(n: number): Tensor {
-    return apply(ops.randperm, this, arguments);
+    return apply(ops.randperm, undefined, arguments);
   }
 
   /** Draws `count` `int32` indices, with replacement, from each row of weights along the last axis. */
@@ -433,12 +433,12 @@ export class Tensor {
 
   /** Joins tensors along an existing axis. */
   static concat(tensors: readonly Tensor[], axis?: number): Tensor {
-    return apply(ops.concat, this, arguments);
+    return apply(ops.concat, undefined, arguments);
   }
 
   /** Joins tensors of one shape along a new axis. */
   static stack(tensors: readonly Tensor[], axis?: number): Tensor {
-    return apply(ops.stack, this, arguments);
+    return apply(ops.stack, undefined, arguments);
   }
 
   /** Repeats the whole tensor along each axis. */
@@ -704,7 +704,7 @@ export class Tensor {
 
   /** `a` where `mask` is nonzero, and `b` elsewhere. */
   static where(mask: Tensor, a: Operand, b: Operand, options?: OutOptions): Tensor {
-    return apply(ops.where, this, arguments);
+    return apply(ops.where, undefined, arguments);
   }
 
   /** A copy with `value` where `mask`, which broadcasts to this tensor, is nonzero. */

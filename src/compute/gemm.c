@@ -265,6 +265,7 @@ syn_status syn_gemm(const syn_product *product) {
   if (!a.shape[a.rank - 1]) {
     stand_in_zeros(&a, a.rank - 1, p.dtype);
     stand_in_zeros(&b, b.rank - 2, p.dtype);
+    b.shape[b.rank - 1] = c.shape[c.rank - 1];
     p.b_maker = NULL;
   }
   if (p.b_maker) return multiply(&p);

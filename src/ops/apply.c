@@ -66,7 +66,8 @@ static syn_status choose_common(unsigned rules, const syn_tensor *const *inputs,
 
 syn_status syn_apply(const syn_elementwise *op, const syn_tensor *const *inputs, int count,
                      syn_tensor *out) {
-  if (syn_apply_if_small(op, inputs, count, out)) return SYN_OK;
+  syn_status status;
+  if (syn_apply_if_small(op, inputs, count, out, &status)) return status;
   const unsigned rules = op->rules;
   syn_dtype common;
   SYN_TRY(choose_common(rules, inputs, count, &common));

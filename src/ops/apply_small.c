@@ -25,7 +25,7 @@ SYN_INLINE char *start_of(const syn_tensor *tensor, ptrdiff_t width) {
 }
 
 bool syn_apply_if_small(const syn_elementwise *op, const syn_tensor *const *inputs, int count,
-                        syn_tensor *out) {
+                        syn_tensor *out, syn_status *status) {
   const syn_tensor *first = inputs[0];
   const ptrdiff_t size = syn_dense_size(first), width = syn_width(first->dtype);
   if (!syn_is_float(first->dtype) || width < 4 || first->is_number ||
@@ -54,9 +54,9 @@ bool syn_apply_if_small(const syn_elementwise *op, const syn_tensor *const *inpu
   if (!run.out) {
     syn_storage *storage;
     void *base;
-    if (syn_check_size_limit(first, (int32_t)bytes) != SYN_OK ||
-        syn_storage_new(bytes, &storage, &base) != SYN_OK)
-      return false;
+    *status = syn_check_size_limit(first, (int32_t)bytes);
+    if (*status == SYN_OK) *status = syn_storage_new(bytes, &storage, &base);
+    if (*status != SYN_OK) return true;
     *out = *first;
     out->storage = storage;
     out->base = run.out = base;
@@ -64,5 +64,6 @@ bool syn_apply_if_small(const syn_elementwise *op, const syn_tensor *const *inpu
     syn_row_major_strides(out->shape, out->rank, out->strides);
   }
   syn_run_span(op->kernels[first->dtype], sizes, &run, size);
+  *status = SYN_OK;
   return true;
 }

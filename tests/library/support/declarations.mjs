@@ -7,9 +7,9 @@ const flags = ['-fsyntax-only', '-Xclang', '-ast-dump=json', '-I', fromRoot('inc
 const { inner: declarations } = JSON.parse(outputOf(['clang', ...flags, '-x', 'c', header]));
 
 const ofKind = (kind, nodes) => nodes.filter((node) => node.kind === kind);
-const namesOf = (nodes) => nodes.map((node) => node.name).sort();
+const namesOf = (nodes) => nodes.map((node) => node.name);
 
-export const functions = namesOf(ofKind('FunctionDecl', declarations));
+export const functions = namesOf(ofKind('FunctionDecl', declarations)).sort();
 
 export function membersOf(name) {
   const { inner } = ofKind('EnumDecl', declarations).find((node) => node.name === name);
