@@ -11,6 +11,13 @@ export function isList(value: unknown): value is ArrayLike<unknown> {
   return Array.isArray(value) || codeOfArray(value) !== undefined;
 }
 
+/** As `Array.from`, which takes ten times as long on a short list. */
+export function mapList<T>(list: ArrayLike<unknown>, read: (item: unknown) => T): T[] {
+  const items: T[] = [];
+  for (let i = 0; i < list.length; i++) items.push(read(list[i]));
+  return items;
+}
+
 /** A whole number within 32 bits. One beyond them is an error of kind `tooLarge`. */
 export function integer(op: string, name: string, value: unknown, tooLarge: ErrorCode): number {
   if (typeof value !== 'number' || !Number.isInteger(value)) {
@@ -28,7 +35,7 @@ export function axisOf(op: string, value: unknown): number {
 export function axesOf(op: string, value: unknown): number[] {
   if (!isList(value)) return [axisOf(op, value)];
   if (value.length > MAX_LIST) fail('argument', op, `${value.length} axes are too many`);
-  return Array.from(value, (axis) => axisOf(op, axis));
+  return mapList(value, (axis) => axisOf(op, axis));
 }
 
 export function shapeOf(op: string, value: unknown): number[] {
@@ -64,7 +71,7 @@ export function real(op: string, name: string, value: unknown): number {
 /** A list of whole numbers of any length. */
 export function integersOf(op: string, name: string, value: unknown): number[] {
   if (!isList(value)) fail('argument', op, `${name} must be an array, not ${show(value)}`);
-  return Array.from(value, (item) => integer(op, `each of ${name}`, item, 'shape'));
+  return mapList(value, (item) => integer(op, `each of ${name}`, item, 'shape'));
 }
 
 export function flag(op: string, name: string, value: unknown): boolean {
@@ -103,10 +110,10 @@ function isCallback(given: ArrayLike<unknown>, count: number, needsList: boolean
 }
 
 /** How many arguments count. A function of one parameter may be a callback, and ignores the rest. */
-export function countOf(given: ArrayLike<unknown>, positions: number, isMethod = false): number {
+export function countOf(given: ArrayLike<unknown>, positions: number, needsList = false): number {
   let count = given.length;
   while (count && given[count - 1] === undefined) count--;
-  return count > 1 && positions === 1 && isCallback(given, count, isMethod) ? 1 : count;
+  return count > 1 && positions === 1 && isCallback(given, count, needsList) ? 1 : count;
 }
 
 export function refuseSurplus(op: string, limit: number, given: ArrayLike<unknown>): never {

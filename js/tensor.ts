@@ -14,7 +14,7 @@ import {
 } from './engine/dtypes.ts';
 import { fail } from './engine/errors.ts';
 import { refuseWhileLent } from './engine/runtime.ts';
-import { release, View } from './engine/view.ts';
+import { isView, release, type View } from './engine/view.ts';
 import { anyViewOf, attach, viewOf, wrapWith } from './handle.ts';
 import { apply } from './op/apply.ts';
 import { getElement, getItem, setElement } from './ops/elements.ts';
@@ -82,7 +82,7 @@ export class Tensor {
   declare readonly dtype: DType;
 
   private constructor(view: View) {
-    if (!(view instanceof View)) {
+    if (!isView(view)) {
       fail(
         'argument',
         'Tensor',
@@ -906,7 +906,7 @@ export class Tensor {
 
   /** Frees the storage now, unless a view still uses it. Optional; a second call is harmless. */
   dispose(): void {
-    limitArguments('dispose', 0, arguments);
+    // It ignores arguments, as clean-up is often an event's listener and must not throw.
     refuseWhileLent('dispose');
     release(anyViewOf('dispose', this));
   }

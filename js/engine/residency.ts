@@ -1,14 +1,15 @@
-// Decides which storage stays in the wasm heap. Time is counted in bytes brought into the heap, and
+// Decides which storage stays in the wasm heap. Time is counted in what is brought into the heap, and
 // each storage holds a lease: left unused for longer than that, it is parked.
 import { Dtype } from './abi.ts';
 import { newArray } from './dtypes.ts';
 import { heapBytes, wasm } from './runtime.ts';
 import type { Storage } from './storage.ts';
 
+// The clock counts KiB, so that it stays a small integer, which costs no allocation to store. Each
+// storage counts one more than its bytes, which bounds the number of small ones.
+const TICK_BYTES = 1024;
 /** A new result's lease, and so about the most garbage that the heap holds. */
-const BASE_LEASE = 32 * 2 ** 20;
-/** What a storage costs besides its bytes; it bounds the number of small ones. */
-const OVERHEAD = 1024;
+const BASE_LEASE = 32 * 1024;
 /** Smaller storage is not worth a finalizer's 2 µs, and just waits for its lease to end. */
 const FINALIZED_BYTES = 256 * 1024;
 
@@ -36,7 +37,7 @@ export function admit(storage: Storage, anchor: Anchor, block: number, address: 
   storage.address = address;
   storage.position = residents.push(storage) - 1;
   residentBytes += storage.byteLength;
-  clock += storage.byteLength + OVERHEAD;
+  clock += ((storage.byteLength / TICK_BYTES) | 0) + 1;
   storage.lastUse = clock;
   // Older workerd has no finalizers, and leases alone keep the heap bounded.
   if (anchor && globalThis.FinalizationRegistry) {
@@ -77,8 +78,8 @@ export function parkAll(op: string): void {
 export function sweep(op: string): void {
   if (clock < nextSweep) return;
   // Sweeping less often when there is more to look at keeps the cost per op constant.
-  nextSweep = clock + Math.max(BASE_LEASE / 4, (residents.length * OVERHEAD) / 4);
-  if (residentBytes + residents.length * OVERHEAD <= BASE_LEASE) return;
+  nextSweep = clock + (Math.max(BASE_LEASE, residents.length) >> 2);
+  if (residentBytes / TICK_BYTES + residents.length <= BASE_LEASE) return;
   for (let i = residents.length - 1; i >= 0; i--) {
     const storage = residents[i];
     if (clock - storage.lastUse > storage.lease) park(op, storage);

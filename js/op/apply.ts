@@ -86,7 +86,9 @@ function checkAllAlive({ name, parameters }: Op, args: readonly unknown[]): void
 
 function wrapAll(views: object): unknown {
   if (Array.isArray(views)) return views.map((view) => wrap(view));
-  return Object.fromEntries(Object.entries(views).map(([name, view]) => [name, wrap(view)]));
+  const tensors: Record<string, unknown> = {};
+  for (const name in views) tensors[name] = wrap(views[name as keyof object]);
+  return tensors;
 }
 
 function finish(op: Op, args: readonly unknown[], first: unknown): unknown {
@@ -98,7 +100,8 @@ function finish(op: Op, args: readonly unknown[], first: unknown): unknown {
 function applyInGeneral(op: Op, receiver: unknown, userArguments: ArrayLike<unknown>): unknown {
   const { name, positions, keys } = op;
   const given = op.arrange ? op.arrange(userArguments) : userArguments;
-  let count = countOf(given, positions, op.isMethod);
+  // Where a number could be meant as an option, as in `rope(x, 5)`, only the list proves a callback.
+  let count = countOf(given, positions, op.isMethod || keys.length > +op.takesOut);
   const limit = keys.length ? positions + 1 : positions;
   if (count > limit) refuseSurplus(name, limit, given);
   const at = keys.length && count > op.leastPositions ? findOptions(op, given, count) : -1;
@@ -107,7 +110,7 @@ function applyInGeneral(op: Op, receiver: unknown, userArguments: ArrayLike<unkn
     options = optionsOf(name, given[at], keys);
     count = at;
   }
-  const target = op.takesOut ? options?.out : undefined;
+  const target = op.takesOut ? (options?.out ?? undefined) : undefined;
   const held = temporaries.length;
   try {
     const args = readArguments(op, receiver, given, count, options);
@@ -127,7 +130,7 @@ function readPlainly(op: Op, receiver: unknown, given: ArrayLike<unknown>): unkn
   const { name, parameters, fallbacks } = op;
   const first = +op.isMethod;
   const count = given.length + first;
-  if (count < op.required || count > op.plainPositions) return undefined;
+  if (count < op.required || count > op.plainCount || op.arrange) return undefined;
   const args = new Array<unknown>(fallbacks.length);
   let hasList = false;
   for (let i = 0; i < count; i++) {

@@ -3,7 +3,8 @@ import { compute } from '../engine/call.ts';
 import { derive } from '../engine/derive.ts';
 import { draw } from '../engine/generator.ts';
 import type { View } from '../engine/view.ts';
-import { out, type Parameter } from './parameters.ts';
+import type { Parameter } from './parameters.ts';
+import { type Signature, signatureOf } from './signature.ts';
 
 /** What an op does, for those who watch or list ops. */
 export type Effect =
@@ -15,28 +16,13 @@ export type Effect =
   | 'tests' // a boolean
   | 'reads'; // elements, as JavaScript's values
 
-export interface Op {
+export interface Op extends Signature {
   readonly name: string;
   readonly effect: Effect;
-  /** In the order of the checked arguments. `out` is not among them. */
-  readonly parameters: readonly Parameter[];
-  readonly takesOut: boolean;
   /** Gives a view, several in an array or an object, or what the op tests or reads. */
   readonly run: (name: string, args: readonly unknown[], out?: View) => unknown;
   /** Puts arguments in their places, for a signature that its parameters cannot describe. */
   readonly arrange: ((given: ArrayLike<unknown>) => unknown[]) | undefined;
-
-  // Derived from the parameters.
-  readonly isMethod: boolean;
-  /** How many arguments may come by position, and how many must before any options. */
-  readonly positions: number;
-  readonly leastPositions: number;
-  readonly keys: readonly string[];
-  readonly fallbacks: readonly unknown[];
-  /** The parameters from this one on may all be left out. */
-  readonly required: number;
-  /** How many parameters come first that each take one argument, and make no temporary of it. */
-  readonly plainPositions: number;
 }
 
 type Parameters = readonly Parameter[];
@@ -54,25 +40,8 @@ export function definition<const List extends Parameters>(
   run: (op: string, args: Values<List>, out?: View) => unknown,
   arrange?: Op['arrange'],
 ): Definition {
-  const at = (pattern: RegExp) => list.filter(({ place }) => pattern.test(place));
-  const parameters = list.filter((parameter) => parameter !== out);
-  const isPlain = ({ place, kind }: Parameter) =>
-    !arrange && /receiver|position/.test(place) && kind !== 'indices';
-  return (name) => ({
-    name,
-    effect,
-    parameters,
-    takesOut: list.includes(out),
-    run: run as Op['run'],
-    arrange,
-    isMethod: at(/receiver/).length > 0,
-    positions: at(/rest/).length ? Infinity : at(/position/).length,
-    leastPositions: at(/position$/).filter(({ isOptional }) => !isOptional).length,
-    keys: at(/key/).map((parameter) => parameter.name),
-    fallbacks: parameters.map(({ fallback }) => fallback),
-    required: parameters.map(({ isOptional }) => isOptional).lastIndexOf(false) + 1,
-    plainPositions: [...parameters.map(isPlain), false].indexOf(false),
-  });
+  return (name) =>
+    Object.assign(signatureOf(list), { name, effect, run: run as Op['run'], arrange });
 }
 
 /** An op that is one C function. `invoke` marshals the arguments and returns its status. */
@@ -99,11 +68,9 @@ export const draws = <const List extends Parameters>(
 export function define<Name extends string>(
   definitions: Record<Name, Definition>,
 ): Record<Name, Op> {
-  const named = Object.entries<Definition>(definitions).map(([name, finish]) => [
-    name,
-    finish(name),
-  ]);
-  return Object.fromEntries(named);
+  const ops = {} as Record<Name, Op>;
+  for (const name in definitions) ops[name] = definitions[name](name);
+  return ops;
 }
 
 /** An op for each member of a C enum. */
@@ -111,9 +78,7 @@ export function defineEach<Name extends string>(
   codes: Readonly<Record<Name, number>>,
   definitionOf: (code: number, name: string) => Definition,
 ): Record<Name, Op> {
-  const named = Object.entries<number>(codes).map(([name, code]) => [
-    name,
-    definitionOf(code, name)(name),
-  ]);
-  return Object.fromEntries(named);
+  const ops = {} as Record<Name, Op>;
+  for (const name in codes) ops[name] = definitionOf(codes[name], name)(name);
+  return ops;
 }

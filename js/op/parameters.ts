@@ -33,7 +33,7 @@ export function parameter<T>(
     kind,
     read,
     place,
-    isNamed: place.endsWith('key'),
+    isNamed: place === 'key' || place === 'position or key',
     takesTensor,
     isOptional: false,
     fallback: undefined,
@@ -52,7 +52,7 @@ const optionalAt =
 
 /** May be left out. With no fallback it is then undefined, and `null` leaves it out too. */
 export const optional = optionalAt('position');
-/** A key of the options, which are the last argument. */
+/** A key of the options, which are the last argument. There, `null` always leaves it out. */
 export const key = optionalAt('key');
 export const positionOrKey = optionalAt('position or key');
 
@@ -79,7 +79,7 @@ export const tensors = (name: string) =>
   parameter(name, 'tensors', (op, _, value) => {
     if (!Array.isArray(value))
       fail('argument', op, `expected an array of tensors, not ${show(value)}`);
-    return Array.from(value, (item) => anyViewOf(op, item));
+    return check.mapList(value, (item) => anyViewOf(op, item));
   });
 
 export const integer = (name: string, tooLarge: ErrorCode = 'argument') =>

@@ -36,4 +36,5 @@ typedef struct syn_product {
   const syn_b_maker *b_maker; // `b` then gives only its batches, as matrices of 1 x 1
 } syn_product;
 
+// With a beta, it is not repeatable: a caller that may be run again must give it a `c` of its own.
 syn_status syn_gemm(const syn_product *product);

@@ -30,11 +30,32 @@ syn_status syn_check_size_limit(const syn_tensor *tensor, int32_t bytes) {
                   tensor, tensor->dtype, bytes, size_limit);
 }
 
+// One pass for a tensor that is valid and not empty, as small ops feel the steps of the general
+// way.
+SYN_INLINE bool describe_ordinary(const int32_t *sizes, int32_t rank, syn_dtype dtype,
+                                  syn_tensor *tensor, int32_t *bytes) {
+  if ((unsigned)dtype >= SYN_DTYPE_COUNT || (unsigned)rank > SYN_MAX_RANK) return false;
+  *tensor = (syn_tensor){.dtype = dtype, .rank = rank};
+  int64_t size = 1;
+  for (int i = rank - 1; i >= 0; i--) {
+    tensor->shape[i] = sizes[i];
+    tensor->strides[i] = (int32_t)size;
+    size *= sizes[i];
+    if (size <= 0 || size > SYN_MAX_SIZE) return false;
+  }
+  if (size * syn_width(dtype) > size_limit) return false;
+  *bytes = (int32_t)(size * syn_width(dtype));
+  return true;
+}
+
 syn_status syn_new_tensor(const int32_t *sizes, int32_t rank, syn_dtype dtype, syn_tensor *tensor) {
   tensor->storage = NULL;
-  SYN_TRY(syn_new_layout(sizes, rank, dtype, tensor));
-  const int32_t bytes = syn_size(tensor) * (int32_t)syn_width(dtype);
-  SYN_TRY(syn_check_size_limit(tensor, bytes));
+  int32_t bytes;
+  if (!describe_ordinary(sizes, rank, dtype, tensor, &bytes)) {
+    SYN_TRY(syn_new_layout(sizes, rank, dtype, tensor));
+    bytes = syn_size(tensor) * (int32_t)syn_width(dtype);
+    SYN_TRY(syn_check_size_limit(tensor, bytes));
+  }
   return syn_storage_new((uint64_t)bytes, &tensor->storage, &tensor->base);
 }
 

@@ -26,10 +26,11 @@ const callable = [...Object.values(index), ...Object.values(layers)].filter(
 
 describe('arguments', () => {
   it('one too many is refused by every op', () => {
-    for (const op of callable.filter(({ positions }) => positions < Infinity)) {
+    for (const op of callable.filter(({ parameters }) => parameters.at(-1).place !== 'rest')) {
       const args = [...Array(op.positions + Math.sign(op.keys.length)).fill(1), 'surplus'];
       assertFails(() => publicCall(op)(...args), 'argument', op.name, 'one too many');
     }
+    assertFails(() => nn.rope(square(), 5), 'argument', 'rope', 'offset');
     assertFails(() => square().flip(0, 1), 'argument', 'flip');
     assertFails(() => Tensor.eye(2, 'fp32', 1), 'argument', 'eye');
   });
