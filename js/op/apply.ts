@@ -129,7 +129,8 @@ function applyInGeneral(op: Op, receiver: unknown, userArguments: ArrayLike<unkn
 function readPlainly(op: Op, receiver: unknown, given: ArrayLike<unknown>): unknown[] | undefined {
   const { name, parameters, fallbacks } = op;
   const first = +op.isMethod;
-  const count = given.length + first;
+  let count = given.length + first;
+  if (count > op.required && given[given.length - 1] === undefined) count--;
   if (count < op.required || count > op.plainCount || op.arrange) return undefined;
   const args = new Array<unknown>(fallbacks.length);
   let hasList = false;

@@ -19,7 +19,6 @@ export function decodeBase64(text: string): Uint8Array<ArrayBuffer> {
   return isPooled ? new Uint8Array(decoded) : new Uint8Array(decoded.buffer);
 }
 
-/** The embedded binaries are hex here, where size matters less than a native decoder. */
 export function decodeBinary(text: string): Uint8Array<ArrayBuffer> {
-  return Buffer.from(text, 'hex');
+  return Buffer.from(text, 'base64');
 }

@@ -27,11 +27,13 @@ const BROWSER = {
   options: { format: 'esm', minify: true },
 };
 const HOSTS = {
-  // Comments cost Node milliseconds at import. Names stay, for stack traces.
+  // Comments cost Node milliseconds at import. Names stay, for stack traces, and lines are put
+  // back, as Node prints the whole line that an uncaught error came from.
   node: {
     platform: 'node',
     binaries: 'embedded',
-    options: { format: 'cjs', minifyWhitespace: true },
+    options: { format: 'cjs', minifyWhitespace: true, minifySyntax: true },
+    hasLines: true,
   },
   browser: BROWSER,
   workerd: { ...BROWSER, binaries: 'imported' },
@@ -50,7 +52,7 @@ function packedText(file) {
   return readIfPresent(kept).slice(hash.length);
 }
 
-const BINARY_AS_TEXT = { node: (file) => fs.readFileSync(file, 'hex'), browser: packedText };
+const BINARY_AS_TEXT = { node: (file) => fs.readFileSync(file, 'base64'), browser: packedText };
 
 /** The code of a `Binary`, as js/engine/binaries.ts describes it. */
 function binaryCode(file, { platform, binaries }) {
@@ -65,6 +67,13 @@ function binaryCode(file, { platform, binaries }) {
   if (hasRelaxed) lines.push(`import relaxed from './${name}-relaxed.wasm';`);
   return `${lines.join('\n')}\nexport default { name: '${name}', content, ${hasRelaxed ? 'relaxed' : ''} };`;
 }
+
+// A server bundle that is an ES module has no `require`. The other way needs Node 20.16.
+const withBuiltins = (code) =>
+  code.replace(
+    /^(var \w+ =) require(\("node:[\w/]+"\));$/gm,
+    'try { $1 require$2; } catch { $1 process.getBuiltinModule$2; }',
+  );
 
 const extensionOf = (host) => (host.options.format === 'cjs' ? 'cjs' : 'js');
 
@@ -122,7 +131,7 @@ function licencesOf({ inputs }) {
 
 async function bundle(source, host, importsCore = false) {
   // Imported late, as a fresh clone has just installed it.
-  const { build } = await import('esbuild');
+  const { build, transform } = await import('esbuild');
   const result = await build({
     absWorkingDir: root,
     entryPoints: [source],
@@ -145,15 +154,19 @@ async function bundle(source, host, importsCore = false) {
   const [{ exports }] = Object.values(result.metafile.outputs);
   const copied = Object.keys(result.metafile.inputs).find((file) => ENGINE_CODE.test(file));
   if (importsCore && copied) throw new Failure(`${source} must import ${copied} through ${CORE}.`);
-  return { code: result.outputFiles[0].text + licencesOf(result.metafile), exports };
+  const [{ text }] = result.outputFiles;
+  const code = host.hasLines ? withBuiltins((await transform(text)).code) : text;
+  return { code: code + licencesOf(result.metafile), exports };
 }
 
 // Node gets one implementation, so that `import` and `require` share one Tensor class. Node 20
 // scans any CommonJS file that a module imports for its export names, which doubles our import
 // time. It does not look past a bridge, and bundlers, unlike with createRequire, do.
 function moduleWrapper(name, exports) {
+  // The main entry only passes on some of the core's exports, and each file costs time.
+  const source = name === ENTRIES[0].name ? 'core' : name;
   return [
-    [`node/${name}.bridge.cjs`, `exports.api = require('./${name}.cjs');\n`],
+    [`node/${name}.bridge.cjs`, `exports.api = require('./${source}.cjs');\n`],
     [
       `node/${name}.mjs`,
       `import bridge from './${name}.bridge.cjs';\nexport const { ${exports.join(', ')} } = bridge.api;\n`,

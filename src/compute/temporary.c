@@ -30,21 +30,23 @@ syn_status syn_check_size_limit(const syn_tensor *tensor, int32_t bytes) {
                   tensor, tensor->dtype, bytes, size_limit);
 }
 
-// One pass for a tensor that is valid and not empty, as small ops feel the steps of the general
+// A short way for a tensor that is valid and not empty, as small ops feel the steps of the general
 // way.
 SYN_INLINE bool describe_ordinary(const int32_t *sizes, int32_t rank, syn_dtype dtype,
                                   syn_tensor *tensor, int32_t *bytes) {
   if ((unsigned)dtype >= SYN_DTYPE_COUNT || (unsigned)rank > SYN_MAX_RANK) return false;
-  *tensor = (syn_tensor){.dtype = dtype, .rank = rank};
-  int64_t size = 1;
-  for (int i = rank - 1; i >= 0; i--) {
-    tensor->shape[i] = sizes[i];
-    tensor->strides[i] = (int32_t)size;
-    size *= sizes[i];
-    if (size <= 0 || size > SYN_MAX_SIZE) return false;
+  int64_t total = syn_width(dtype);
+  if (total > size_limit) return false;
+  for (int i = 0; i < rank; i++) {
+    total *= sizes[i];
+    if (total <= 0 || total > size_limit) return false;
   }
-  if (size * syn_width(dtype) > size_limit) return false;
-  *bytes = (int32_t)(size * syn_width(dtype));
+  *bytes = (int32_t)total;
+  *tensor = (syn_tensor){.dtype = dtype, .rank = rank};
+  for (int32_t i = rank - 1, stride = 1; i >= 0; stride *= sizes[i--]) {
+    tensor->shape[i] = sizes[i];
+    tensor->strides[i] = stride;
+  }
   return true;
 }
 
