@@ -38,6 +38,7 @@ function viewsIn(root: unknown): Set<View> {
 /**
  * Runs `fn` and disposes the tensors that it made, except those that it returns (also inside
  * arrays, maps, sets and objects), which pass to the enclosing scope, and those marked `keep()`.
+ * It cannot see a tensor in a `#private` field or a closure, so `keep()` those.
  */
 export function scope<T>(fn: () => T): T {
   limitArguments('scope', 1, arguments);
@@ -51,7 +52,7 @@ export function scope<T>(fn: () => T): T {
     const result = fn();
     if (typeof (result as PromiseLike<unknown> | undefined)?.then === 'function')
       refuseAsync('scope');
-    returned = viewsIn(result);
+    if (own.some((view) => !view.isKept && !view.isDisposed)) returned = viewsIn(result);
     return result;
   } finally {
     made = outer;

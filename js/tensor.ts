@@ -98,6 +98,11 @@ export class Tensor {
 
   static {
     wrapWith((view) => new Tensor(view));
+    // Vue's own mark for what it must not watch deeply, as reading `data` exposes a tensor or throws.
+    Object.setPrototypeOf(
+      Tensor.prototype,
+      Object.create(Object.prototype, { __v_skip: { value: true } }),
+    );
   }
 
   /** The number of elements. */

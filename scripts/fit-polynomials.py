@@ -47,11 +47,9 @@ def normal_tail(x):
     return erfc(x / math.sqrt(2)) / 2
 
 
-fit(
-    "gelu",
-    7,
-    0,
-    6,
-    lambda x: (np.log2(normal_tail(x)) + 1) / x,
-    lambda x: x * normal_tail(x) ** 0.7,
-)
+def log_tail(x):
+    return np.log2(normal_tail(x))
+
+
+fit("gelu, near", 8, 0, 5.5, lambda x: (log_tail(x) + 1) / x, lambda x: x * normal_tail(x) ** 0.1)
+fit("gelu, far, about 10", 9, -4.5, 4, lambda x: log_tail(x + 10), np.ones_like)

@@ -7,7 +7,8 @@
 SYN_BEGIN_DECLS
 
 // Makes this thread's later calls refuse to allocate a tensor of more than `bytes`, whether a
-// result or a temporary. The default is SYN_MAX_SIZE.
+// result or a temporary, or as much scratch space beyond 1 MiB a thread. The default is
+// SYN_MAX_SIZE.
 void syn_set_size_limit(int32_t bytes);
 
 // A contiguous layout with no bytes behind it; checks the shape and the limits.

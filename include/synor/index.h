@@ -13,6 +13,10 @@ syn_status syn_take(const syn_tensor *a, const syn_tensor *indices, int32_t axis
 // from 0 up.
 syn_status syn_resolve_indices(const syn_tensor *a, const syn_tensor *indices, int32_t axis,
                                syn_tensor *out);
+// The same for the indices of syn_gather. Gives the place of each element that it would pick, in
+// elements from the first of `a`.
+syn_status syn_resolve_places(const syn_tensor *a, const syn_tensor *indices, int32_t axis,
+                              syn_tensor *out);
 // A copy of `a` with slice i of `source` added to slice indices[i]. `source` broadcasts.
 syn_status syn_index_add(const syn_tensor *a, const syn_tensor *indices, const syn_tensor *source,
                          int32_t axis, syn_tensor *out);

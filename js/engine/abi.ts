@@ -210,6 +210,7 @@ export interface CoreFunctions {
   syn_relaxable_kernel(index: number): number;
   syn_reshape_view(a: number, shape: number, rank: number, view: number, needsCopy: number): number;
   syn_resolve_indices(a: number, indices: number, axis: number, out: number): number;
+  syn_resolve_places(a: number, indices: number, axis: number, out: number): number;
   syn_scatter(a: number, indices: number, source: number, axis: number, out: number): number;
   syn_scatter_add(a: number, indices: number, source: number, axis: number, out: number): number;
   syn_set_size_limit(bytes: number): void;

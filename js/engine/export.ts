@@ -1,10 +1,8 @@
 // A tensor's elements, all at once, as JavaScript's arrays.
-import { Dtype } from './abi.ts';
 import { compute } from './call.ts';
 import {
   bytesOf,
   type Code,
-  codeOfArray,
   newArray,
   SEEN_AS,
   type TypedArray,
@@ -14,7 +12,7 @@ import {
 import { fail, show } from './errors.ts';
 import { exposureOf } from './import.ts';
 import { evict, touch } from './residency.ts';
-import { enter, heapBytes, wasm, whileLent } from './runtime.ts';
+import { enter, heapBytes, wasm } from './runtime.ts';
 import { outside, read } from './staging.ts';
 import { transfer } from './transfer.ts';
 import { consume, type View } from './view.ts';
@@ -23,7 +21,7 @@ export function cast(op: string, view: View, dtype: Code = view.layout.dtype): V
   return compute(op, (result) => wasm.syn_cast(read(view), dtype, result));
 }
 
-function requireContiguous(op: string, { layout }: View): void {
+export function requireContiguous(op: string, { layout }: View): void {
   if (layout.isContiguous) return;
   const what = `shape ${show(layout.shape)}, strides ${show(layout.strides)}`;
   const remedy = 'call contiguous() for a tensor that is, or toTypedArray() for a copy';
@@ -31,7 +29,7 @@ function requireContiguous(op: string, { layout }: View): void {
 }
 
 /** A contiguous view's own bytes, where they are now, and the dtype that they hold there. */
-function bytesInPlace({ storage, layout }: View): { bytes: Uint8Array; dtype: Code } {
+export function bytesInPlace({ storage, layout }: View): { bytes: Uint8Array; dtype: Code } {
   const { bytes, dtype } = storage.address
     ? { bytes: heapBytes, dtype: storage.dtype }
     : outside(storage);
@@ -88,27 +86,4 @@ export function liveData(view: View): TypedArray {
   view.window ??= {};
   view.window.array ??= array.subarray(layout.offset, layout.offset + layout.size);
   return view.window.array;
-}
-
-export function borrow<T>(view: View, use: (elements: TypedArray) => T): T {
-  enter('borrow');
-  requireContiguous('borrow', view);
-  const { dtype, size } = view.layout;
-  const stored = bytesInPlace(view);
-  // An exposed half tensor is stored as floats, so its own bits exist only as a copy.
-  const bytes = stored.dtype === dtype ? stored.bytes : toBytes('borrow', view);
-  try {
-    const result = whileLent(() => use(viewAs(dtype, bytes)));
-    // `elements => elements.fill(0)` returns the array, which must not outlive the call.
-    const escapes =
-      codeOfArray(result) !== undefined && (result as TypedArray).buffer === bytes.buffer;
-    return escapes ? ((result as TypedArray).slice() as T) : result;
-  } finally {
-    if (stored.dtype !== dtype) {
-      transfer('borrow', stored.bytes, stored.dtype, bytes, dtype, size);
-    } else if (dtype === Dtype.bool || dtype === Dtype.int4) {
-      // The kernels rely on these holding only their own values.
-      transfer('borrow', bytes, dtype, bytes, SEEN_AS[dtype], size);
-    }
-  }
 }

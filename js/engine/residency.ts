@@ -10,7 +10,7 @@ import type { Storage } from './storage.ts';
 const TICK_BYTES = 1024;
 /** A new result's lease, and so about the most garbage that the heap holds. */
 const BASE_LEASE = 32 * 1024;
-/** Smaller storage is not worth a finalizer's 2 µs, and just waits for its lease to end. */
+/** Smaller storage is not worth a finalizer's 2 µs while its lease is short. */
 const FINALIZED_BYTES = 256 * 1024;
 
 const residents: Storage[] = [];
@@ -20,18 +20,18 @@ export let residentBytes = 0;
 
 let finalizers: FinalizationRegistry<Storage> | undefined;
 
-/** Shared by the views of a large storage and held by nothing else, so a finalizer can watch it. */
-export type Anchor = object | null;
-
-export function newAnchor(storage: Storage): Anchor {
-  return storage.byteLength >= FINALIZED_BYTES ? {} : null;
-}
+/** A storage's first view. Its other views hold it and nothing else does, so a finalizer can watch it. */
+export type Anchor = object;
 
 /** Records a block that `storage` now lives in. It is freed once `anchor` has been collected. */
 export function admit(storage: Storage, anchor: Anchor, block: number, address: number): void {
   // Coming back proves that it is alive, and shows how long it goes between uses.
   const absence = storage.parked ? clock - storage.lastUse : 0;
   storage.lease = Math.max(storage.lease, BASE_LEASE + 2 * absence);
+  // Older workerd has no finalizers, and leases alone keep the heap bounded.
+  storage.isFinalized =
+    (storage.byteLength >= FINALIZED_BYTES || absence > BASE_LEASE) &&
+    !!globalThis.FinalizationRegistry;
   storage.parked = null;
   storage.block = block;
   storage.address = address;
@@ -39,8 +39,7 @@ export function admit(storage: Storage, anchor: Anchor, block: number, address: 
   residentBytes += storage.byteLength;
   clock += ((storage.byteLength / TICK_BYTES) | 0) + 1;
   storage.lastUse = clock;
-  // Older workerd has no finalizers, and leases alone keep the heap bounded.
-  if (anchor && globalThis.FinalizationRegistry) {
+  if (storage.isFinalized) {
     finalizers ??= new FinalizationRegistry(evict);
     finalizers.register(anchor, storage, storage);
   }
@@ -54,7 +53,7 @@ export function touch(storage: Storage): void {
 export function evict(storage: Storage): void {
   if (!storage.block) return;
   // A pending registration would keep the storage, and so its parked bytes, alive.
-  if (storage.byteLength >= FINALIZED_BYTES) finalizers?.unregister(storage);
+  if (storage.isFinalized) finalizers?.unregister(storage);
   wasm.syn_storage_release(storage.block);
   const last = residents.pop() as Storage;
   if (last !== storage) residents[storage.position] = last;
@@ -82,6 +81,10 @@ export function sweep(op: string): void {
   if (residentBytes / TICK_BYTES + residents.length <= BASE_LEASE) return;
   for (let i = residents.length - 1; i >= 0; i--) {
     const storage = residents[i];
-    if (clock - storage.lastUse > storage.lease) park(op, storage);
+    const idle = clock - storage.lastUse;
+    if (idle > storage.lease) park(op, storage);
+    // One that is in frequent use no longer needs a long lease.
+    else if (idle < BASE_LEASE)
+      storage.lease = Math.max(BASE_LEASE, storage.lease - (BASE_LEASE >> 4));
   }
 }

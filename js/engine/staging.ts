@@ -13,7 +13,7 @@ import {
   room,
 } from './frame.ts';
 import { admit, touch } from './residency.ts';
-import { check, heapBytes, instance, wasm } from './runtime.ts';
+import { check, heapBytes, instance, settings, wasm } from './runtime.ts';
 import type { Storage } from './storage.ts';
 import { reach, shuttle, transfer } from './transfer.ts';
 import type { Layout, View } from './view.ts';
@@ -45,10 +45,14 @@ export function outside(storage: Storage): { bytes: Uint8Array; dtype: Code } {
   return storage.exposure ?? { bytes: storage.parked as Uint8Array, dtype: storage.dtype };
 }
 
+/** Whether only the parts that an op needs come into the heap: all of it cannot, or is not ours to move. */
+export const isReadInParts = (storage: Storage): boolean =>
+  !storage.address && (storage.exposure !== null || storage.byteLength > settings.maxHeapBytes / 2);
+
 function staysOutside({ storage, layout }: View): boolean {
   if (storage.address) return false;
   if (storage.exposure || storage === stagedOutput) return true;
-  return isHeapFull && layout.size < storage.length;
+  return (isHeapFull || isReadInParts(storage)) && layout.size < storage.length;
 }
 
 function residentAddress({ storage, anchor }: View): number {
@@ -80,7 +84,8 @@ function readOutside({ storage, layout }: View): number {
   const { bytes, dtype } = outside(storage);
   if (!layout.size) return describe(layout, room(0), 0);
   const [start, end] = reach(layout);
-  if (end - start <= (isHeapFull ? 1 : 8) * layout.size) {
+  const isTight = isHeapFull || (end - start) * WIDTHS[layout.dtype] > settings.maxHeapBytes / 4;
+  if (end - start <= (isTight ? 1 : 8) * layout.size) {
     const stretch = bytes.subarray(start * WIDTHS[dtype], end * WIDTHS[dtype]);
     return describe(layout, copyIn(stretch, dtype, layout.dtype), layout.offset - start);
   }
@@ -114,6 +119,18 @@ export function readSlices({ storage, layout }: View, axis: number, chosen: Int3
     strides: around(each.strides, each.size),
   };
   return describe(slices, copyIn(bytesOf(packed), dtype, layout.dtype));
+}
+
+/** A descriptor of only the elements at `places`, of a view that is outside the heap, in the layout `as`. */
+export function readPlaces({ storage, layout }: View, places: Int32Array, as: Layout): number {
+  const { bytes, dtype } = outside(storage);
+  const width = WIDTHS[dtype];
+  const packed = new Uint8Array(places.length * width);
+  for (let i = 0, to = 0; i < places.length; i++) {
+    const from = (layout.offset + places[i]) * width;
+    for (let byte = 0; byte < width; byte++) packed[to++] = bytes[from + byte];
+  }
+  return describe({ ...as, dtype: layout.dtype }, copyIn(packed, dtype, layout.dtype));
 }
 
 /** A descriptor of an input. */

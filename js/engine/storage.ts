@@ -31,6 +31,7 @@ export class Storage {
   position = -1;
   lastUse = 0;
   lease = 0;
+  isFinalized = false;
 
   constructor(dtype: Code, length: number) {
     this.dtype = dtype;

@@ -1,6 +1,6 @@
 import type { Code, TypedArray } from './dtypes.ts';
 import { fail } from './errors.ts';
-import { type Anchor, evict, newAnchor } from './residency.ts';
+import { type Anchor, evict } from './residency.ts';
 import type { Storage } from './storage.ts';
 
 /** Where elements lie in a storage. The engine computes these; JavaScript only carries them. */
@@ -24,10 +24,10 @@ export class View {
   isDisposed = false;
   isKept = false;
 
-  constructor(storage: Storage, layout: Layout, anchor = newAnchor(storage)) {
+  constructor(storage: Storage, layout: Layout, anchor?: Anchor) {
     this.storage = storage;
     this.layout = layout;
-    this.anchor = anchor;
+    this.anchor = anchor ?? this;
     storage.references++;
   }
 }
@@ -57,7 +57,9 @@ export function consume<T>(view: View, use: (view: View) => T): T {
 
 export function checkAlive(op: string, view: View): void {
   if (view.isDisposed) {
-    fail('disposed', op, 'the tensor was disposed; keep() it or return it from its scope');
+    const remedy =
+      'keep() it or return it from its scope, which cannot see into #private fields or closures';
+    fail('disposed', op, `the tensor was disposed; ${remedy}`);
   }
   const { exposure, length } = view.storage;
   if (exposure && exposure.elements.length !== length) {

@@ -1,6 +1,6 @@
 // What passes between a runner and its worker.
 
-import { Tensor } from '../core.ts';
+import { DTYPE_NAMES, Tensor, viewOf } from '../core.ts';
 import type { CompiledModules } from '../engine/binaries.ts';
 import type { DType } from '../engine/dtypes.ts';
 import type { ErrorCode } from '../engine/errors.ts';
@@ -27,11 +27,11 @@ export type Response =
 export const isPacked = (value: unknown): value is Packed =>
   ArrayBuffer.isView((value as Packed | null)?.bytes);
 
-export const pack = (tensor: Tensor): Packed => ({
-  bytes: tensor.toBytes(),
-  shape: [...tensor.shape],
-  dtype: tensor.dtype,
-});
+export function pack(tensor: Tensor): Packed {
+  // The engine's own record, as users can change the tensor's properties.
+  const { shape, dtype } = viewOf('run', tensor).layout;
+  return { bytes: tensor.toBytes(), shape: [...shape], dtype: DTYPE_NAMES[dtype] };
+}
 
 export function unpack(value: unknown): Tensor {
   return isPacked(value)

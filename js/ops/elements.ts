@@ -1,9 +1,10 @@
 // Reading and writing elements: by index, as nested arrays, and all at once.
 import { synchronous } from '../arguments.ts';
+import { borrow } from '../engine/borrow.ts';
 import type { Code, Scalar, TypedArray } from '../engine/dtypes.ts';
 import { readElement, writeElement } from '../engine/element.ts';
 import { fail, show, TensorError } from '../engine/errors.ts';
-import { borrow, cast, liveData, toBytes, toTypedArray } from '../engine/export.ts';
+import { cast, liveData, toBytes, toTypedArray } from '../engine/export.ts';
 import { consume, type Layout, type View } from '../engine/view.ts';
 import { define, definition } from '../op/definition.ts';
 import { dtype, parameter, positionOrKey, scalar, self } from '../op/parameters.ts';
@@ -13,6 +14,8 @@ import type { NestedValues } from '../types.ts';
 // JavaScript's heap cannot hold many more values than this in plain arrays, and running out of it
 // ends the process.
 const MAX_NESTED = 2 ** 26;
+// V8 makes a longer `new Array` a slow dictionary.
+const MAX_PRESIZED = 2 ** 25;
 
 // The texts are the SDK's.
 function position({ shape, strides, offset }: Layout, index: readonly number[]): number {
@@ -54,10 +57,12 @@ function toArray(view: View): NestedValues {
   }
   const flat = toTypedArray('toArray', view);
   let next = 0;
-  const build = (axis: number): NestedValues => {
-    const row = new Array<NestedValues>(shape[axis]);
-    if (axis === shape.length - 1) for (let i = 0; i < row.length; i++) row[i] = flat[next++];
-    else for (let i = 0; i < row.length; i++) row[i] = build(axis + 1);
+  const build = (axis: number, length = shape[axis]): NestedValues[] => {
+    if (length > MAX_PRESIZED)
+      return build(axis, length >> 1).concat(build(axis, length - (length >> 1)));
+    const row = new Array<NestedValues>(length);
+    if (axis === shape.length - 1) for (let i = 0; i < length; i++) row[i] = flat[next++];
+    else for (let i = 0; i < length; i++) row[i] = build(axis + 1);
     return row;
   };
   return shape.length ? build(0) : flat[0];

@@ -5,8 +5,8 @@ import { compute } from '../engine/call.ts';
 import { codeOfArray } from '../engine/dtypes.ts';
 import { toTypedArray } from '../engine/export.ts';
 import { describe, integers } from '../engine/frame.ts';
-import { wasm } from '../engine/runtime.ts';
-import { read, readSlices } from '../engine/staging.ts';
+import { settings, wasm } from '../engine/runtime.ts';
+import { isReadInParts, read, readPlaces, readSlices } from '../engine/staging.ts';
 import { consume, type View } from '../engine/view.ts';
 import { findView } from '../handle.ts';
 import { temporary } from '../op/apply.ts';
@@ -35,7 +35,10 @@ export const indices = (name = 'indices') => parameter(name, 'indices', readIndi
 // About what starting on one slice costs JavaScript, in elements copied.
 const SLICE_COST = 64;
 
-/** Exposed storage is copied in on every call, so for a few slices only those are. */
+/** Whether copying in what is picked, at about `cost` elements, beats copying in all of `a`. */
+const picksInPlace = ({ storage, layout }: View, cost: number) =>
+  isReadInParts(storage) && (cost < layout.size || storage.byteLength > settings.maxHeapBytes / 2);
+
 function takeFew(a: View, indices: View, axis: number): View {
   const op = 'take';
   const resolved = compute(op, (result) =>
@@ -52,8 +55,23 @@ function takeFew(a: View, indices: View, axis: number): View {
 function take(op: string, [a, list, along]: readonly [View, View, number]): View {
   const { shape, size } = a.layout;
   const cost = list.layout.size * (size / (shape.at(along) ?? 1) + SLICE_COST);
-  if (a.storage.exposure && cost < size) return takeFew(a, list, along);
+  if (picksInPlace(a, cost)) return takeFew(a, list, along);
   return compute(op, (result) => wasm.syn_take(read(a), read(list), along, result));
+}
+
+// What copying one element by itself costs, in elements copied together.
+const ELEMENT_COST = 32;
+
+function gather(op: string, [a, list, along]: readonly [View, View, number]): View {
+  if (!picksInPlace(a, list.layout.size * ELEMENT_COST + SLICE_COST))
+    return compute(op, (result) => wasm.syn_gather(read(a), read(list), along, result));
+  const resolved = compute(op, (result) =>
+    wasm.syn_resolve_places(describe(a.layout), read(list), along, result),
+  );
+  const places = consume(resolved, (view) => toTypedArray(op, view) as Int32Array);
+  return compute(op, (result) =>
+    wasm.syn_cast(readPlaces(a, places, resolved.layout), a.layout.dtype, result),
+  );
 }
 
 const firstAxis = optional(axis(), 0);
@@ -62,9 +80,7 @@ const PLACE = [self, indices(), operand('source'), firstAxis] as const;
 
 export const indexing = define({
   take: definition('computes', PICK, take),
-  gather: computes(PICK, (result, a, list, along) =>
-    wasm.syn_gather(read(a), read(list), along, result),
-  ),
+  gather: definition('computes', PICK, gather),
   indexAdd: computes(PLACE, (result, a, list, source, along) =>
     wasm.syn_index_add(read(a), read(list), read(source), along, result),
   ),

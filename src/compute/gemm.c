@@ -4,6 +4,7 @@
 #include "base/error.h"
 #include "base/memory.h"
 #include "compute/copy.h"
+#include "compute/gemm_deep.h"
 #include "compute/gemm_run.h"
 #include "compute/map.h"
 #include "compute/temporary.h"
@@ -87,7 +88,7 @@ static syn_status multiply_all(gemm_job *job, const syn_product *p) {
   }
   syn_storage *storage;
   void *scratch;
-  SYN_TRY(syn_storage_new((uint64_t)(job->plan.scratch_bytes * threads), &storage, &scratch));
+  SYN_TRY(syn_new_scratch((uint64_t)(job->plan.scratch_bytes * threads), &storage, &scratch));
   job->scratch = scratch;
   if (p->beta != 0 && p->beta != 1) scale(p->c, p->beta);
   syn_parallel_for(tasks, threads > 1 ? work : 0,
@@ -259,6 +260,9 @@ static void stand_in_zeros(syn_tensor *operand, int32_t axis, syn_dtype dtype) {
 
 syn_status syn_gemm(const syn_product *product) {
   if (!syn_size(product->c)) return SYN_OK;
+  if (product->a->shape[product->a->rank - 1] > SYN_DEEP && syn_is_float(product->dtype) &&
+      product->beta == 0 && !product->b_maker)
+    return syn_deep_gemm(product);
   syn_tensor a = *product->a, b = *product->b, c = *product->c, bias;
   syn_product p = *product;
   p.a = &a, p.b = &b, p.c = &c;

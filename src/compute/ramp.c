@@ -15,9 +15,10 @@ static void make_chunk(const syn_ramp *ramp, uint64_t *values, ptrdiff_t first, 
     return;
   }
   const v128_t start = wasm_f64x2_splat(ramp->start), step = wasm_f64x2_splat(ramp->step);
+  const v128_t scale = wasm_f64x2_splat(ramp->is_halved ? 2 : 1);
   v128_t index = wasm_f64x2_make((double)first, (double)first + 1);
   for (ptrdiff_t i = 0; i < count; i += 2, index = wasm_f64x2_add(index, wasm_f64x2_splat(2))) {
-    const v128_t value = wasm_f64x2_add(wasm_f64x2_mul(index, step), start);
+    const v128_t value = wasm_f64x2_mul(wasm_f64x2_add(wasm_f64x2_mul(index, step), start), scale);
     wasm_v128_store(values + i, ramp->floors ? wasm_f64x2_floor(value) : value);
   }
 }

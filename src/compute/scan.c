@@ -16,7 +16,7 @@ typedef struct scanner {
 
 // Scans `cols` neighbouring lines from end to end, starting at element `first`.
 static void scan_strip(const scanner *s, ptrdiff_t first, ptrdiff_t cols) {
-  _Alignas(SYN_VECTOR) char in[TILE * 8 + SYN_VECTOR], out[sizeof in], carry[TILE_COLS * 8];
+  _Alignas(SYN_VECTOR) char in[TILE * 8 + SYN_VECTOR], out[sizeof in], carry[TILE_COLS * 16];
   const ptrdiff_t row_bytes = cols * s->size, tile_rows = TILE / cols;
   const bool is_flat = s->col_stride == 1 && s->row_stride == cols;
   const bool fits = cols == 1 ? is_flat : s->col_stride == 1 && row_bytes % SYN_VECTOR == 0;

@@ -1,6 +1,7 @@
 #include "compute/scratch.h"
 
 #include "base/memory.h"
+#include "compute/temporary.h"
 
 typedef struct scratch_job {
   syn_scratch_task *run;
@@ -24,7 +25,7 @@ syn_status syn_run_tasks(ptrdiff_t count, syn_work work, int64_t scratch_bytes,
   if (step > SYN_MAX_SIZE) return syn_out_of_memory((uint64_t)step);
   syn_storage *storage;
   void *scratch;
-  SYN_TRY(syn_storage_new((uint64_t)(step * threads), &storage, &scratch));
+  SYN_TRY(syn_new_scratch((uint64_t)(step * threads), &storage, &scratch));
   const scratch_job own = {run, job, scratch, (ptrdiff_t)step};
   syn_parallel_for(count, threads > 1 ? work : 0, run_range, &own);
   syn_storage_release(storage);

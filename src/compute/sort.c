@@ -4,6 +4,7 @@
 #include "base/memory.h"
 #include "compute/convert.h"
 #include "compute/radix.h"
+#include "compute/temporary.h"
 #include "kernels/radix.h"
 #include "kernels/sort_keys.h"
 
@@ -180,7 +181,7 @@ syn_status syn_sort_lines(const syn_sort_job *job) {
   void *scratch[3] = {0};
   syn_status status = SYN_OK;
   for (int i = 0; i < (block ? 3 : 2) && status == SYN_OK; i++)
-    status = syn_storage_new(bytes[i], &storage[i], &scratch[i]);
+    status = syn_new_scratch(bytes[i], &storage[i], &scratch[i]);
   s.keys = scratch[0];
   s.order = scratch[1];
   for (ptrdiff_t line = 0, lines; status == SYN_OK && line < job->lines; line += lines) {

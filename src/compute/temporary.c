@@ -3,6 +3,7 @@
 #include "base/dtype.h"
 #include "base/error.h"
 #include "base/memory.h"
+#include "parallel/parallel.h"
 #include <synor/create.h>
 
 static _Thread_local int32_t size_limit = SYN_MAX_SIZE;
@@ -59,6 +60,15 @@ syn_status syn_new_tensor(const int32_t *sizes, int32_t rank, syn_dtype dtype, s
     SYN_TRY(syn_check_size_limit(tensor, bytes));
   }
   return syn_storage_new((uint64_t)bytes, &tensor->storage, &tensor->base);
+}
+
+syn_status syn_new_scratch(uint64_t bytes, syn_storage **storage, void **bytes_at) {
+  const uint64_t allowance = (uint64_t)syn_worker_count() << 20;
+  if (size_limit < SYN_MAX_SIZE && bytes > (uint64_t)size_limit && bytes > allowance)
+    return SYN_FAIL(SHAPE,
+                    "needs %u bytes of scratch space, past the limit of %d; work on it in parts",
+                    bytes, size_limit);
+  return syn_storage_new(bytes, storage, bytes_at);
 }
 
 syn_tensor syn_retain(const syn_tensor *tensor) {

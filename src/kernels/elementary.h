@@ -74,8 +74,9 @@ SYN_INLINE syn_f32 syn_erf_f32(syn_f32 x) {
 #define SYN_HUGE_ANGLE 0x1p23
 
 // sin x, or cos x = sin(x + pi/2), for |x| below SYN_HUGE_ANGLE. Pi is cut into parts short enough
-// that their multiples are exact. Unless `is_precise`, the result is good only for fp32.
-SYN_INLINE syn_f64 syn_sine_f64(syn_f64 x, bool is_cosine, bool is_precise) {
+// that their multiples are exact. The result is good to 2 ULP, or unless `is_precise` only for
+// fp32.
+SYN_INLINE syn_f64 syn_quick_sine(syn_f64 x, bool is_cosine, bool is_precise) {
   const syn_f64 size = syn_abs_f64(x), turns = size * 0.3183098861837907;
   const syn_f64 shifted = (is_cosine ? turns + 0.5 : turns) + 0x1.8p52, whole = shifted - 0x1.8p52;
   const syn_f64 n = is_cosine ? whole - 0.5 : whole, head = size - n * 0x1.921fb54p+1;

@@ -23,9 +23,13 @@ SYN_INLINE void syn_store_part(float *p, ptrdiff_t count, syn_f32 v) {
   if (count > 2) wasm_v128_store32_lane(p + 2, (v128_t)v, 2);
 }
 
-// One instruction on x86, where it gives `b` if either is NaN.
+// Each is one instruction on x86, and gives `b` if either is NaN.
 SYN_INLINE syn_f32 syn_larger(syn_f32 a, syn_f32 b) {
   return (syn_f32)wasm_f32x4_pmax((v128_t)b, (v128_t)a);
+}
+
+SYN_INLINE syn_f32 syn_smaller(syn_f32 a, syn_f32 b) {
+  return (syn_f32)wasm_f32x4_pmin((v128_t)b, (v128_t)a);
 }
 
 SYN_INLINE syn_f32 syn_swap_pairs(syn_f32 v) {

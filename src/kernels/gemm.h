@@ -15,8 +15,8 @@
 #define SYN_DOT_ROWS 2
 #define SYN_DOT_COLS 4
 
-// Computes `tiles` tiles side by side: C = A B, or C += A B. Each element of C adds up its
-// products in order of k, so neither tile size nor blocking changes a result.
+// Computes `tiles` tiles side by side: C = A B, or C += A B. Each element adds up its products in
+// order of k, so the tile's size changes no result. C joins last, so that long sums go by blocks.
 typedef struct syn_tile_run {
   ptrdiff_t depth, tiles; // both at least 1
   const char *a;

@@ -45,13 +45,6 @@ SYN_INLINE void syn_tile_loop(const syn_tile_run *run, syn_gemm_lanes lanes, ptr
     SYN_UNROLL for (ptrdiff_t i = 0; i < rows; i++) {
       SYN_UNROLL for (ptrdiff_t j = 0; j < vectors; j++) sums[i][j] = wasm_i32x4_splat(0);
     }
-    if (run->accumulates) {
-      SYN_UNROLL for (ptrdiff_t i = 0; i < rows; i++) {
-        SYN_UNROLL for (ptrdiff_t j = 0; j < vectors; j++) {
-          sums[i][j] = wasm_v128_load(c + i * c_row_step + j * SYN_VECTOR);
-        }
-      }
-    }
     for (;; a += a_col_step, b += b_row_step) {
       v128_t b_row[4];
       SYN_UNROLL for (ptrdiff_t j = 0; j < vectors; j++) {
@@ -65,6 +58,13 @@ SYN_INLINE void syn_tile_loop(const syn_tile_run *run, syn_gemm_lanes lanes, ptr
       }
       // A step can be 0, but only one that is given.
       if (is_in_place ? b == b_last : a == a_last) break;
+    }
+    if (run->accumulates) {
+      SYN_UNROLL for (ptrdiff_t i = 0; i < rows; i++) {
+        SYN_UNROLL for (ptrdiff_t j = 0; j < vectors; j++) {
+          sums[i][j] = lanes.add(sums[i][j], wasm_v128_load(c + i * c_row_step + j * SYN_VECTOR));
+        }
+      }
     }
     SYN_UNROLL for (ptrdiff_t i = 0; i < rows; i++) {
       SYN_UNROLL for (ptrdiff_t j = 0; j < vectors; j++) {

@@ -66,8 +66,8 @@ void syn_normal_f64(void *words, ptrdiff_t count) {
     const syn_f64 u = 1 - (syn_f64)wasm_v128_load(at);
     const syn_f64 radius = (syn_f64)wasm_f64x2_sqrt((v128_t)(syn_normal_log_f64(u) * -2));
     const syn_f64 angle = (syn_f64)wasm_v128_load(at + 2) * 6.283185307179586;
-    wasm_v128_store(at, (v128_t)(radius * syn_sine_f64(angle, true, true)));
-    wasm_v128_store(at + 2, (v128_t)(radius * syn_sine_f64(angle, false, true)));
+    wasm_v128_store(at, (v128_t)(radius * syn_quick_sine(angle, true, true)));
+    wasm_v128_store(at + 2, (v128_t)(radius * syn_quick_sine(angle, false, true)));
   }
 }
 

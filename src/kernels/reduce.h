@@ -37,6 +37,9 @@ extern syn_reducer_table syn_sum_reducers, syn_prod_reducers, syn_min_reducers, 
 // The sum of squared distances from the center, for fp32 and fp64.
 extern syn_reducer_table syn_spread_reducers;
 
+// The sum of the signed distances, in fp64.
+extern const syn_reducer syn_offset_reducer;
+
 // On bools.
 extern const syn_reducer syn_any_reducer, syn_all_reducer;
 

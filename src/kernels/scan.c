@@ -1,6 +1,7 @@
 #include "kernels/scan.h"
 
 #include "kernels/lanes.h"
+#include "kernels/scan_floats.h"
 #include <math.h>
 
 typedef v128_t combiner(v128_t earlier, v128_t later);
@@ -52,12 +53,8 @@ SYN_INLINE void scan(const syn_scan_tile *tile, v128_t identity, combiner *combi
 
 SCAN(sum_i32, 4, true, wasm_i32x4_splat(0), wasm_i32x4_add)
 SCAN(sum_i64, 8, true, wasm_i64x2_splat(0), wasm_i64x2_add)
-SCAN(sum_f32, 4, true, wasm_f32x4_splat(-0.0f), wasm_f32x4_add)
-SCAN(sum_f64, 8, true, wasm_f64x2_splat(-0.0), wasm_f64x2_add)
-
-// Regrouped, 0 * 1e30 * 1e30 would overflow on the way, and give NaN.
 SCAN(prod_i64, 8, true, wasm_i64x2_splat(1), wasm_i64x2_mul)
-SCAN(prod_f32, 4, false, wasm_f32x4_splat(1), wasm_f32x4_mul)
+// Regrouped, 0 * 1e300 * 1e300 would overflow on the way, and give NaN.
 SCAN(prod_f64, 8, false, wasm_f64x2_splat(1), wasm_f64x2_mul)
 
 SCAN(min_i32, 4, true, wasm_i32x4_splat(INT32_MAX), wasm_i32x4_min)
@@ -75,14 +72,14 @@ SCAN(max_f32, 4, true, wasm_f32x4_splat(-INFINITY), syn_max_f32)
 SCAN(max_f64, 8, true, wasm_f64x2_splat(-(double)INFINITY), syn_max_f64)
 
 #define FLOATS(op) [SYN_FP32] = op##_f32, [SYN_FP64] = op##_f64
-#define TOTALS(op) [SYN_INT64] = op##_i64, [SYN_UINT64] = op##_i64, FLOATS(op)
+#define INTEGERS(op) [SYN_INT64] = op##_i64, [SYN_UINT64] = op##_i64
 #define EXTREMES(op)                                                                               \
   [SYN_INT32] = op##_i32, [SYN_UINT32] = op##_u32, [SYN_INT64] = op##_i64,                         \
   [SYN_UINT64] = op##_u64, FLOATS(op)
 
 syn_scan_kernel *const syn_scan_kernels[4][SYN_DTYPE_COUNT] = {
-    [SYN_CUMSUM] = {[SYN_INT32] = sum_i32, TOTALS(sum)},
-    [SYN_CUMPROD] = {TOTALS(prod)},
+    [SYN_CUMSUM] = {[SYN_INT32] = sum_i32, INTEGERS(sum), FLOATS(syn_running_sum)},
+    [SYN_CUMPROD] = {INTEGERS(prod), [SYN_FP32] = syn_running_product_f32, [SYN_FP64] = prod_f64},
     [SYN_CUMMIN] = {EXTREMES(min)},
     [SYN_CUMMAX] = {EXTREMES(max)},
 };

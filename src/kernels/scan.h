@@ -8,7 +8,7 @@ typedef enum syn_scan_op { SYN_CUMSUM, SYN_CUMPROD, SYN_CUMMIN, SYN_CUMMAX } syn
 typedef struct syn_scan_tile {
   char *out;
   const char *in;
-  char *carry;    // the running values, which one call leaves for the next
+  char *carry;    // the running values, which one call leaves for the next: up to 16 bytes each
   bool is_first;  // there are none yet
   ptrdiff_t rows; // along the scanned axis
   ptrdiff_t cols; // 1 for a line, whose elements are contiguous

@@ -125,6 +125,11 @@ SYN_REDUCER(spread_f32, SYN_FP32, SYN_FP32, sum_f32, true)
 SYN_REDUCER(spread_f64, SYN_FP64, SYN_FP64, sum_f64, true)
 syn_reducer_table syn_spread_reducers = {SYN_FLOATS(&spread)};
 
+SYN_REDUCE_KERNELS(offset_f64, 8, 8, wasm_f64x2_sub(wasm_v128_load(p), center),
+                   wasm_f64x2_add(a, b), ZERO, .is_centered = true)
+const syn_reducer syn_offset_reducer = {SYN_FP64,        SYN_FP64, offset_f64_line,
+                                        offset_f64_fold, &sum_f64, true};
+
 SYN_REDUCE_KERNELS(prod_f32, 4, 4, wasm_v128_load(p), wasm_f32x4_mul(a, b),
                    .identity = wasm_f32x4_splat(1))
 SYN_REDUCE_KERNELS(prod_f64, 8, 8, wasm_v128_load(p), wasm_f64x2_mul(a, b),

@@ -1,6 +1,7 @@
 #include "kernels/transcendental.h"
 
 #include "kernels/elementary.h"
+#include "kernels/waves.h"
 
 #define KERNEL(name, type, size)                                                                   \
   SYN_COMPACT_UNARY(name##_##type, size, (v128_t)syn_##name##_##type((syn_##type)a))
@@ -69,8 +70,12 @@ __attribute__((noinline)) static syn_f64 mend_huge_angles(syn_f64 x, syn_f64 y, 
 }
 
 SYN_INLINE syn_f64 wave_of(syn_f64 x, wave kind, bool is_precise) {
-  syn_f64 y = syn_sine_f64(x, kind == COSINE, is_precise);
-  if (kind == TANGENT) y /= syn_sine_f64(x, true, is_precise);
+  syn_f64 y;
+  if (kind == TANGENT)
+    y = is_precise ? syn_tangent_f64(x)
+                   : syn_quick_sine(x, false, false) / syn_quick_sine(x, true, false);
+  else
+    y = is_precise ? syn_sine_f64(x, kind == COSINE) : syn_quick_sine(x, kind == COSINE, false);
   return SYN_ANY(syn_abs_f64(x) >= SYN_HUGE_ANGLE) ? mend_huge_angles(x, y, kind) : y;
 }
 

@@ -1,6 +1,10 @@
 #include <synor/elementwise.h>
 
+#include "base/dtype.h"
 #include "compute/reduce.h"
+#include "compute/temporary.h"
+#include "kernels/arithmetic.h"
+#include "kernels/bits.h"
 #include "kernels/compare.h"
 #include "layout/shape.h"
 #include "ops/apply.h"
@@ -48,19 +52,66 @@ syn_status syn_equals(const syn_tensor *a, const syn_tensor *b, bool *answer) {
   return all_true(&flags, answer);
 }
 
-syn_status syn_all_close(const syn_tensor *a, const syn_tensor *b, double rtol, double atol,
-                         bool *answer) {
-  SYN_BEGIN("all_close", TENSOR(a), OPERAND(b), POINTER(answer));
+static syn_status combine(syn_map_kernel *const *kernels, syn_dtype lanes, const syn_tensor *a,
+                          const syn_tensor *b, syn_dtype dtype, syn_tensor *out) {
+  const syn_typing typing = {kernels[lanes], dtype, lanes, lanes, {lanes, lanes}};
+  return syn_apply_typed(&typing, (const syn_tensor *[]){a, b}, 2, out);
+}
+
+static bool is_long_integer(const syn_tensor *t) {
+  return syn_digits(t->dtype) > syn_digits(SYN_FP64);
+}
+
+// The tensors that one comparison makes on its way.
+typedef struct closeness {
+  syn_tensor high[2], low[2], gap, low_gap, zeros, tolerances, flags;
+} closeness;
+
+// a - b with every digit: a 64-bit integer is cut into two parts, which fp64 holds exactly.
+static syn_status subtract_exactly(const syn_tensor *const operands[2], closeness *c) {
+  static const double zero = 0;
+  static const uint64_t masks[] = {~UINT64_C(2047), 2047};
+  for (int i = 0; i < 2; i++) {
+    c->high[i] = syn_borrow(operands[i]);
+    c->low[i] = syn_number(&zero, SYN_FP64);
+    for (int part = 0; part < 2 && is_long_integer(operands[i]); part++) {
+      const syn_dtype dtype = operands[i]->dtype;
+      const syn_tensor mask = {.base = (void *)(masks + part), .dtype = dtype};
+      syn_tensor *made = (part ? c->low : c->high) + i;
+      *made = (syn_tensor){0};
+      SYN_TRY(combine(syn_and_kernels, dtype, operands[i], &mask, SYN_FP64, made));
+    }
+  }
+  SYN_TRY(combine(syn_sub_kernels, SYN_FP64, &c->high[0], &c->high[1], SYN_FP64, &c->gap));
+  SYN_TRY(combine(syn_sub_kernels, SYN_FP64, &c->low[0], &c->low[1], SYN_FP64, &c->low_gap));
+  SYN_TRY(combine(syn_add_kernels, SYN_FP64, &c->gap, &c->low_gap, SYN_FP64, &c->gap));
+  // NaN where b is infinite, as nothing but itself is close to that.
+  return combine(syn_sub_kernels, SYN_FP64, &c->high[1], &c->high[1], SYN_FP64, &c->zeros);
+}
+
+static syn_status compare_closely(const syn_tensor *a, const syn_tensor *b, double rtol,
+                                  double atol, closeness *c) {
   const syn_tensor relative = syn_number(&rtol, SYN_FP64), absolute = syn_number(&atol, SYN_FP64);
   syn_typing typing = {
       syn_tolerance_kernel, SYN_FP64, SYN_FP64, SYN_FP64, {SYN_FP64, SYN_FP64, SYN_FP64}};
-  syn_tensor tolerances = {0}, flags = {0};
   SYN_TRY(
-      syn_apply_typed(&typing, (const syn_tensor *[]){b, &relative, &absolute}, 3, &tolerances));
+      syn_apply_typed(&typing, (const syn_tensor *[]){b, &relative, &absolute}, 3, &c->tolerances));
+  if (is_long_integer(a) || is_long_integer(b)) {
+    SYN_TRY(subtract_exactly((const syn_tensor *[]){a, b}, c));
+    a = &c->gap, b = &c->zeros;
+  }
   typing.kernel = syn_is_close_kernel;
   typing.result = typing.kernel_result = SYN_BOOL;
-  const syn_status status =
-      syn_apply_typed(&typing, (const syn_tensor *[]){a, b, &tolerances}, 3, &flags);
-  syn_release(&tolerances);
-  return status == SYN_OK ? all_true(&flags, answer) : status;
+  return syn_apply_typed(&typing, (const syn_tensor *[]){a, b, &c->tolerances}, 3, &c->flags);
+}
+
+syn_status syn_all_close(const syn_tensor *a, const syn_tensor *b, double rtol, double atol,
+                         bool *answer) {
+  SYN_BEGIN("all_close", TENSOR(a), OPERAND(b), POINTER(answer));
+  closeness c = {0};
+  const syn_status status = compare_closely(a, b, rtol, atol, &c);
+  syn_tensor *const made[] = {c.high, c.high + 1, c.low,    c.low + 1,
+                              &c.gap, &c.low_gap, &c.zeros, &c.tolerances};
+  for (size_t i = 0; i < SYN_COUNT(made); i++) syn_release(made[i]);
+  return status == SYN_OK ? all_true(&c.flags, answer) : status;
 }

@@ -70,8 +70,9 @@ syn_status syn_arange(const syn_tensor *start, const syn_tensor *stop, const syn
   SYN_BEGIN("arange", NUMBER(start), NUMBER(stop), NUMBER(step), RESULT(result));
   SYN_TRY(syn_check_dtype(dtype));
   const double from = syn_number_value(start), by = syn_number_value(step);
-  const double span = syn_number_value(stop) - from, count = ceil(span / by);
-  if (!isfinite(span) || !isfinite(by) || by == 0)
+  const double to = syn_number_value(stop), span = to - from, scale = isfinite(span) ? 1 : 0.5;
+  const double count = ceil((to * scale - from * scale) / by / scale);
+  if (!isfinite(from) || !isfinite(to) || !isfinite(by) || by == 0)
     return SYN_FAIL(ARGUMENT, "start, stop and step must be finite, and step must not be 0");
   if (!syn_is_float(dtype) && syn_number_is_whole(start) && syn_number_is_whole(stop) &&
       syn_number_is_whole(step) && fabs(span) < 0x1p64 && fabs(by) < 0x1p64)
@@ -81,7 +82,8 @@ syn_status syn_arange(const syn_tensor *start, const syn_tensor *stop, const syn
     SYN_TRY(check_value(from + (count - 1) * by, dtype));
   }
   SYN_TRY(new_vector(count, dtype, result));
-  syn_fill_ramp(result, &(syn_ramp){.start = from, .step = by});
+  syn_fill_ramp(result,
+                &(syn_ramp){.start = from * scale, .step = by * scale, .is_halved = scale < 1});
   return SYN_OK;
 }
 
@@ -90,13 +92,17 @@ syn_status syn_linspace(double start, double stop, int32_t count, syn_dtype dtyp
   SYN_BEGIN("linspace", RESULT(result));
   SYN_TRY(syn_check_dtype(dtype));
   if (count < 0) return SYN_FAIL(ARGUMENT, "count must be 0 or more, not %d", count);
-  if (!isfinite(stop - start)) return SYN_FAIL(ARGUMENT, "start and stop must be finite");
+  if (!isfinite(start) || !isfinite(stop))
+    return SYN_FAIL(ARGUMENT, "start and stop must be finite");
   const bool floors = !syn_is_float(dtype);
   SYN_TRY(check_value(floor(start), dtype));
   SYN_TRY(check_value(floor(stop), dtype));
   SYN_TRY(new_vector(count, dtype, result));
-  const double step = count > 1 ? (stop - start) / (count - 1) : 0;
-  syn_fill_ramp(result, &(syn_ramp){.start = start, .step = step, .floors = floors});
+  const double scale = isfinite(stop - start) ? 1 : 0.5;
+  const double step = count > 1 ? (stop * scale - start * scale) / (count - 1) : 0;
+  syn_fill_ramp(
+      result,
+      &(syn_ramp){.start = start * scale, .step = step, .floors = floors, .is_halved = scale < 1});
   if (count > 1) {
     const syn_tensor last = syn_narrowed(result, 0, count - 1, 1);
     syn_fill_ramp(&last, &(syn_ramp){.start = stop, .floors = floors});

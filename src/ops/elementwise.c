@@ -72,9 +72,24 @@ syn_status syn_binary(syn_binary_op op, const syn_tensor *a, const syn_tensor *b
   return syn_apply(info, inputs, 2, out);
 }
 
+// A bound beyond an integer dtype's range, on its own side, limits nothing, and nor does `limit`.
+static const syn_tensor *within(const syn_tensor *bound, const syn_tensor *limit, syn_dtype dtype,
+                                bool is_upper) {
+  const bool is_beyond = bound && bound->is_number && !syn_number_fits(bound, dtype) &&
+                         (syn_number_value(bound) > 0) == is_upper;
+  return is_beyond ? limit : bound;
+}
+
 syn_status syn_clamp(const syn_tensor *a, const syn_tensor *low, const syn_tensor *high,
                      syn_tensor *out) {
   SYN_BEGIN("clamp", TENSOR(a), OPTIONAL_OPERAND(low), OPTIONAL_OPERAND(high), OUT(out));
+  syn_dtype dtype;
+  SYN_TRY(syn_common_dtype((const syn_tensor *[]){a, low ? low : a, high ? high : a}, 3, &dtype));
+  const int64_t lowest = syn_lowest(dtype);
+  const uint64_t highest = syn_highest(dtype);
+  const syn_tensor limits[] = {syn_number(&lowest, SYN_INT64), syn_number(&highest, SYN_UINT64)};
+  low = within(low, &limits[0], dtype, false);
+  high = within(high, &limits[1], dtype, true);
   if (low && high) return syn_apply(&syn_clamp_info, (const syn_tensor *[]){a, low, high}, 3, out);
   const syn_tensor *bound = low ? low : high;
   return syn_apply(syn_binary_info(low ? SYN_MAXIMUM : SYN_MINIMUM),

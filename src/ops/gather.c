@@ -19,6 +19,14 @@ syn_status syn_resolve_indices(const syn_tensor *a, const syn_tensor *indices, i
   return syn_deliver_built(&resolved, out);
 }
 
+syn_status syn_resolve_places(const syn_tensor *a, const syn_tensor *indices, int32_t axis,
+                              syn_tensor *out) {
+  SYN_BEGIN("resolve_places", LAYOUT(a), TENSOR(indices), OUT(out));
+  syn_tensor places;
+  SYN_TRY(syn_open_places(a, indices, axis, &places));
+  return syn_deliver_built(&places, out);
+}
+
 // `taken` has the shape of `a`, but for `axis`, and is not empty.
 static syn_status take_slices(const syn_tensor *a, const int32_t *list, int32_t axis,
                               const syn_tensor *taken) {

@@ -34,15 +34,15 @@ syn_status syn_open_indices(const syn_tensor *a, const syn_tensor *indices, int3
   SYN_TRY(syn_resolve_axis(axis, a->rank));
   const int32_t count = syn_size(indices), size = a->shape[*axis];
   if (count && indices->dtype == SYN_BOOL)
-    return SYN_FAIL(DTYPE,
-                    "indices must be integers, not bool; use maskedSelect or nonzero for a mask");
+    return SYN_FAIL(DTYPE, "indices must be integers, not bool; to pick rows by a mask, use "
+                           "take(mask.nonzero().flatten()), or maskedSelect for single elements");
   if (count && syn_is_float(indices->dtype))
     return SYN_FAIL(DTYPE, "indices must be integers, not %t; convert with to('int32')",
                     indices->dtype);
   // These could wrap into range on their way to int32.
   if (count && syn_highest(indices->dtype) > INT32_MAX) SYN_TRY(check_range(indices, *axis, size));
   SYN_TRY(syn_new_layout(indices->shape, indices->rank, SYN_INT32, resolved));
-  SYN_TRY(syn_storage_new(4 * (uint64_t)count + SYN_VECTOR, &resolved->storage, &resolved->base));
+  SYN_TRY(syn_new_scratch(4 * (uint64_t)count + SYN_VECTOR, &resolved->storage, &resolved->base));
   int32_t *list = resolved->base;
   memset(list + count, 0, SYN_VECTOR);
   syn_copy_into(resolved, indices);

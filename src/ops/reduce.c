@@ -2,14 +2,17 @@
 
 #include "base/dtype.h"
 #include "compute/copy.h"
-#include "compute/map.h"
+#include "compute/product.h"
 #include "compute/reduce.h"
 #include "compute/reduce_axis.h"
+#include "compute/statistics.h"
 #include "compute/temporary.h"
-#include "kernels/arithmetic.h"
+#include "kernels/range.h"
 #include "layout/strides.h"
 #include "ops/arguments.h"
+#include "ops/number.h"
 #include "ops/result.h"
+#include <float.h>
 #include <math.h>
 
 typedef enum result_kind { SAME, TOTAL, FLOAT, TRUTH, INDEX } result_kind;
@@ -58,40 +61,6 @@ static syn_status locate(const syn_reducer *extreme, const syn_tensor *a, unsign
   return status;
 }
 
-// In fp64, which holds any count exactly. 64-bit integer totals become fp64 where they lie.
-static void divide(syn_tensor *totals, double divisor) {
-  const syn_tensor sums = *totals, by = {.base = &divisor, .dtype = SYN_FP64};
-  if (totals->dtype == SYN_INT64) totals->dtype = SYN_FP64;
-  syn_map_apart(&(syn_map_call){
-      syn_div_kernels[SYN_FP64], 3, {totals, &sums, &by}, {SYN_FP64, SYN_FP64, SYN_FP64}});
-}
-
-static syn_status mean(const syn_tensor *a, unsigned mask, syn_tensor *means) {
-  // An exact sum of 64-bit integers could wrap.
-  const syn_dtype lanes = syn_width(a->dtype) == 8 ? SYN_FP64 : syn_lane_dtype(a->dtype);
-  SYN_TRY(syn_reduce_axes(syn_sum_reducers[lanes], a, mask, NULL, means));
-  const int32_t count = syn_size(a) / syn_size(means);
-  divide(means, count);
-  return SYN_OK;
-}
-
-// Two passes, as NumPy makes: the mean, then the squared distances from it.
-static syn_status spread(syn_reduce_op op, const syn_tensor *a, unsigned mask, int32_t ddof,
-                         syn_tensor *totals) {
-  const syn_dtype lanes = syn_is_float(a->dtype) ? syn_lane_dtype(a->dtype) : SYN_FP64;
-  double zero = 0;
-  syn_tensor center = {.base = &zero, .dtype = lanes};
-  if (op != SYN_NORM) SYN_TRY(mean(a, mask, &center));
-  const syn_status status = syn_reduce_axes(syn_spread_reducers[lanes], a, mask, &center, totals);
-  syn_release(&center);
-  SYN_TRY(status);
-  const int32_t count = syn_size(a) / syn_size(totals);
-  if (op != SYN_NORM) divide(totals, count > ddof ? (double)count - ddof : 0);
-  if (op != SYN_VAR)
-    syn_map_apart(&(syn_map_call){syn_sqrt_kernels[lanes], 2, {totals, totals}, {lanes, lanes}});
-  return SYN_OK;
-}
-
 // NULL for the ops that take more than one pass.
 static const syn_reducer *sole_reducer(syn_reduce_op op, syn_dtype lanes) {
   switch (op) {
@@ -109,13 +78,12 @@ static syn_status reduce(syn_reduce_op op, const syn_tensor *a, unsigned mask, i
                          syn_tensor *totals) {
   const syn_dtype lanes = syn_lane_dtype(a->dtype);
   const syn_reducer *reducer = sole_reducer(op, lanes);
-  if (reducer) return syn_reduce_axes(reducer, a, mask, NULL, totals);
-  switch (op) {
-  case SYN_ARGMIN: return locate(syn_min_reducers[lanes], a, mask, totals);
-  case SYN_ARGMAX: return locate(syn_max_reducers[lanes], a, mask, totals);
-  case SYN_MEAN: return mean(a, mask, totals);
-  default: return spread(op, a, mask, ddof, totals);
-  }
+  if (op == SYN_ARGMIN) return locate(syn_min_reducers[lanes], a, mask, totals);
+  if (op == SYN_ARGMAX) return locate(syn_max_reducers[lanes], a, mask, totals);
+  if (op == SYN_PROD && syn_is_float(lanes)) return syn_float_product(a, mask, totals);
+  if (!reducer || (op == SYN_SUM && syn_is_float(lanes)))
+    return syn_compute_statistic((syn_statistic){op, a, mask, ddof}, totals);
+  return syn_reduce_axes(reducer, a, mask, NULL, totals);
 }
 
 // With no axis to reduce, each element is a line of its own.
@@ -131,12 +99,19 @@ static syn_status reduce_each(syn_reduce_op op, const syn_tensor *a, int32_t ddo
   return status;
 }
 
-static syn_status reduce_line(const syn_reducer *reducer, const syn_tensor *a, ptrdiff_t length,
-                              syn_tensor *out) {
-  syn_tensor total;
-  SYN_TRY(syn_new_tensor(a->shape, 0, reducer->total, &total));
-  reducer->line(&(syn_reduce_run){total.base, syn_data(a), 0, 1, length});
-  *out = total;
+// Leaves `out` empty if the total is one that the general way must look at again.
+static syn_status reduce_line(syn_reduce_op op, const syn_reducer *reducer, const syn_tensor *a,
+                              ptrdiff_t length, syn_tensor *out) {
+  syn_element total;
+  reducer->line(&(syn_reduce_run){(char *)&total, syn_data(a), 0, 1, length});
+  const ptrdiff_t size = syn_width(reducer->total);
+  if (ops[op].result == TOTAL && syn_is_float(reducer->total) &&
+      !syn_all_in_range(&total, 1, size, op == SYN_PROD ? FLT_MIN : 0))
+    return SYN_OK;
+  syn_tensor result;
+  SYN_TRY(syn_new_tensor(a->shape, 0, reducer->total, &result));
+  syn_store_first(result.base, syn_load_splat(&total, size), size);
+  *out = result;
   return SYN_OK;
 }
 
@@ -149,8 +124,10 @@ syn_status syn_reduce(syn_reduce_op op, const syn_tensor *a, const syn_reduce_op
   if (!options) {
     const syn_reducer *reducer = sole_reducer(op, syn_lane_dtype(a->dtype));
     const ptrdiff_t size = syn_size(a);
-    if (reducer && reducer->total == dtype && !out->base && syn_is_one_line(reducer, a, size))
-      return reduce_line(reducer, a, size, out);
+    if (reducer && reducer->total == dtype && !out->base && syn_is_one_line(reducer, a, size)) {
+      SYN_TRY(reduce_line(op, reducer, a, size, out));
+      if (out->base) return SYN_OK;
+    }
     options = &over_all_axes;
   }
   SYN_EXPECT(AXES(options->axes, options->axis_count));

@@ -16,10 +16,14 @@ typedef struct scattering {
   syn_tensor places, values, result;
 } scattering;
 
-// Narrow dtypes add up in 32 bits, and round or wrap once at the end.
-static syn_dtype sum_dtype(syn_dtype dtype) {
-  if (syn_width(dtype) >= 4) return dtype;
-  return syn_is_half(dtype) ? SYN_FP32 : SYN_INT32;
+// Narrow dtypes add up in 32 bits, and round or wrap once at the end. Floats add up in fp64 where
+// so many of the `count` values along `axis` may meet in one place that the sum would drift.
+static syn_dtype sum_dtype(const syn_tensor *a, int32_t axis, int32_t count, int32_t values) {
+  enum { MANY = 1024, MOST_DOUBLES = SYN_MAX_SIZE / 32 };
+  if (!syn_is_float(a->dtype)) return syn_width(a->dtype) >= 4 ? a->dtype : SYN_INT32;
+  // Widening all of a large tensor for a few values would take longer than the op.
+  const bool is_worth_it = count > MANY && count > a->shape[axis] / 4 && values <= MOST_DOUBLES;
+  return is_worth_it ? SYN_FP64 : syn_lane_dtype(a->dtype);
 }
 
 // Makes the values, `source` as the dtype of `a` and broadcast to `shape`, and the result, a copy
@@ -54,6 +58,7 @@ static syn_status finish(scattering *s, syn_status status, const syn_tensor *a, 
 static syn_status scatter_values(scattering *s, const syn_tensor *a, const syn_tensor *indices,
                                  const syn_tensor *source, int32_t axis, bool adds) {
   syn_tensor layout, part = *source;
+  SYN_TRY(syn_resolve_axis(&axis, a->rank));
   SYN_TRY(syn_new_layout(a->shape, a->rank, a->dtype, &layout));
   SYN_TRY(syn_open_places(&layout, indices, axis, &s->places));
   for (int i = 0; source->rank && i < indices->rank; i++) {
@@ -64,7 +69,7 @@ static syn_status scatter_values(scattering *s, const syn_tensor *a, const syn_t
     part.shape[i] = indices->shape[i];
   }
   const syn_shape shape = syn_shape_of(indices);
-  const syn_dtype work = adds ? sum_dtype(a->dtype) : a->dtype;
+  const syn_dtype work = adds ? sum_dtype(a, axis, shape.sizes[axis], syn_size(indices)) : a->dtype;
   SYN_TRY(open_copies(s, a, &part, &shape, work));
   syn_run_indexed(adds ? syn_add_items[work] : syn_put_items,
                   (syn_index_run){s->result.base, syn_data(&s->values), s->places.base,
@@ -125,7 +130,8 @@ static syn_status index_add(scattering *s, const syn_tensor *a, const syn_tensor
     return scatter_values(s, a, &spread, &part, axis, true);
   }
   SYN_TRY(syn_open_indices(a, indices, &axis, &s->places));
-  SYN_TRY(open_copies(s, a, source, &shape, sum_dtype(a->dtype)));
+  SYN_TRY(
+      open_copies(s, a, source, &shape, sum_dtype(a, axis, shape.sizes[axis], syn_size(&slices))));
   add_slices(s, axis);
   return SYN_OK;
 }

@@ -34,7 +34,7 @@ test('a window and a document do not make Node pass for a browser', () => {
 
 for (const [platform, files] of Object.entries({
   browser: ['core.js', 'index.js'],
-  node: ['core.cjs', 'index.bridge.cjs', 'index.cjs', 'index.mjs'],
+  node: ['core.cjs', 'index.bridge.cjs', 'index.mjs'],
 })) {
   test(`a ${platform} bundle of the main entry holds none of the others`, () => {
     const { metafile, outputFiles } = buildSync({

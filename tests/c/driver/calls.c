@@ -136,6 +136,7 @@ static syn_status compare_shapes(scene *s) {
   X(1, argsort, syn_argsort(T, AXIS, OUT))                                                         \
   X(1, topk, syn_topk(T, draw_size(s), AXIS, OUT, draw_below(s, 4) < 3 ? RESULT + 1 : T))          \
   X(1, take, syn_take(T, T, AXIS, OUT))                                                            \
+  X(1, resolve_places, syn_resolve_places(T, T, AXIS, OUT))                                        \
   X(1, resolve_indices, syn_resolve_indices(T, T, AXIS, OUT))                                      \
   X(1, index_add, syn_index_add(T, T, OPERAND, AXIS, OUT))                                         \
   X(1, gather, syn_gather(T, T, AXIS, OUT))                                                        \

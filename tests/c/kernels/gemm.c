@@ -79,13 +79,15 @@ static void prepare(product *p, value_source *source) {
   p->expected = copy_of(p->c, c_count(p) * syn_width(dtype));
   for (int i = 0; i < p->rows; i++) {
     for (int j = 0; j < p->cols; j++) {
-      value sum = p->accumulates ? load(dtype, p->c, i * p->c_row + j) : small_value(0);
+      const value before = p->accumulates ? load(dtype, p->c, i * p->c_row + j) : small_value(0);
+      value sum = p->by_quarters ? before : small_value(0);
       for (int step = 0; step < p->depth; step++) {
         const int k = k_at(p, step);
         sum = multiply_add(p->kernels, load(dtype, p->a, i * p->a_row + k * p->a_col),
                            load(dtype, p->b, b_index(p, k, j)), sum);
       }
-      store(dtype, p->expected, i * p->c_row + j, sum);
+      store(dtype, p->expected, i * p->c_row + j,
+            p->accumulates && !p->by_quarters ? plus(sum, before) : sum);
     }
   }
 }

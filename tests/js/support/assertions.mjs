@@ -43,3 +43,14 @@ export function assertFails(action, code, ...parts) {
   assert.deepEqual(Tensor.from([1, 2]).add(1).toArray(), [2, 3], 'the next call works');
   return error;
 }
+
+/** Each of `actual`, a tensor or a list, is within the share `tolerance` of its expected value. */
+export function assertRelative(actual, expected, tolerance, label = 'values') {
+  const values = actual instanceof Tensor ? actual.toTypedArray('fp64') : actual;
+  assert.equal(values.length, expected.length, `${label}: length`);
+  for (const [i, wanted] of expected.entries()) {
+    const isClose = Math.abs(values[i] - wanted) <= tolerance * Math.abs(wanted);
+    if (!(Number.isFinite(wanted) ? isClose : Object.is(values[i], wanted)))
+      assert.fail(`${label}: element ${i} is ${values[i]}, not ${wanted}`);
+  }
+}

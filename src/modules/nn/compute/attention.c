@@ -4,11 +4,18 @@
 #include "compute/gemm.h"
 #include "compute/panels.h"
 #include "compute/scratch.h"
+#include "modules/nn/compute/attention_head.h"
 #include "modules/nn/kernels/attention.h"
 #include "modules/nn/kernels/rows.h"
 #include <float.h>
 
-enum { KEYS = 80, FEW_QUERIES = 4, TILE_STEP = SYN_QUERIES * 4, ROW_TILE = 8 };
+enum {
+  KEYS = 80,
+  STREAMED_KEYS = 1024,
+  FEW_QUERIES = 4,
+  TILE_STEP = SYN_QUERIES * 4,
+  ROW_TILE = 8
+};
 
 typedef struct attention_job {
   const syn_attention_call *call;
@@ -16,26 +23,13 @@ typedef struct attention_job {
   ptrdiff_t together; // queries in a task
 } attention_job;
 
-typedef struct matrix {
-  syn_window window;
-  syn_converter converter; // to fp32
-} matrix;
-
 // One task's operands. The rows of `q`, `mask` and `out` start at its first query.
 typedef struct head {
-  matrix q, k, v, mask;
+  syn_head_matrix q, k, v, mask;
   float *out;
   ptrdiff_t queries, keys; // the second, that any of them attends to
   ptrdiff_t horizon;       // the last key of the first query
 } head;
-
-static matrix matrix_of(const syn_tensor *tensor, ptrdiff_t batch, ptrdiff_t index, ptrdiff_t row) {
-  matrix found = {syn_window_at(syn_first_matrix(tensor), row, 0)};
-  found.window.data +=
-      (batch * tensor->strides[0] + index * tensor->strides[1]) * syn_width(tensor->dtype);
-  syn_converter_init(&found.converter, tensor->dtype, SYN_FP32);
-  return found;
-}
 
 static head head_of(const attention_job *job, ptrdiff_t task) {
   const syn_attention_call *call = job->call;
@@ -43,9 +37,10 @@ static head head_of(const attention_job *job, ptrdiff_t task) {
                   first = task % blocks * job->together;
   const ptrdiff_t batch = task / blocks / job->heads, index = task / blocks % job->heads;
   const ptrdiff_t shared = index / (job->heads / call->k->shape[1]);
-  head h = {matrix_of(call->q, batch, index, first), matrix_of(call->k, batch, shared, 0),
-            matrix_of(call->v, batch, shared, 0)};
-  if (call->mask) h.mask = matrix_of(call->mask, batch, index, first);
+  head h = {syn_matrix_of_head(call->q, batch, index, first, SYN_FP32),
+            syn_matrix_of_head(call->k, batch, shared, 0, SYN_FP32),
+            syn_matrix_of_head(call->v, batch, shared, 0, SYN_FP32)};
+  if (call->mask) h.mask = syn_matrix_of_head(call->mask, batch, index, first, SYN_FP32);
   h.out = call->out + (task / blocks * job->queries + first) * job->out_dims;
   h.queries = syn_min(job->together, job->queries - first);
   h.horizon = call->is_causal ? first + job->keys - job->queries : job->keys;
@@ -56,7 +51,7 @@ static head head_of(const attention_job *job, ptrdiff_t task) {
 static syn_window tile_at(float *tile) { return (syn_window){(char *)tile, TILE_STEP, 4}; }
 
 // Adds `left` times the tile `right` to the tile `sums`.
-static void add_product(float *sums, const matrix *left, ptrdiff_t row, ptrdiff_t col,
+static void add_product(float *sums, const syn_head_matrix *left, ptrdiff_t row, ptrdiff_t col,
                         ptrdiff_t rows, const float *right, ptrdiff_t depth, ptrdiff_t queries,
                         float *staging) {
   const syn_gemm_kernels *kernels = syn_float_kernels();
@@ -108,7 +103,7 @@ static void attend_tiled(const void *context, ptrdiff_t task, char *scratch) {
     syn_weigh_scores(&state, scores, count, output, key ? job->out_dims : 0, h.queries);
     add_product(output, &h.v, 0, key, job->out_dims, scores, count, h.queries, staging);
   }
-  for (int i = 0; i < SYN_QUERIES; i++) factors[i] = state.totals[i] == 0 ? 0 : 1 / state.totals[i];
+  for (int i = 0; i < SYN_QUERIES; i++) factors[i] = 1 / state.totals[i];
   syn_scale_columns(output, job->out_dims, factors);
   syn_copy_2d((syn_window){(char *)h.out, job->out_dims * 4, 4},
               syn_window_transposed(tile_at(output)), h.queries, job->out_dims, 4);
@@ -120,7 +115,8 @@ static void attend_once(const void *context, ptrdiff_t task, char *scratch) {
   const head h = head_of(job, task);
   const syn_gemm_kernels *kernels = syn_float_kernels();
   const ptrdiff_t room = syn_round_up(job->keys, 4);
-  float *scores = (float *)scratch, *mask = scores + room, *query = mask + room;
+  float *scores = (float *)scratch, *mask = scores + room, *query = mask + room,
+        *piece = query + job->dims;
   memset(h.out, 0, (size_t)job->out_dims * 4);
   if (h.keys <= 0) return;
   syn_convert_2d(&h.q.converter, (syn_window){(char *)query, 0, 4}, h.q.window, 1, job->dims);
@@ -133,9 +129,13 @@ static void attend_once(const void *context, ptrdiff_t task, char *scratch) {
   }
   const float top = syn_row_top(scores, h.keys);
   const float total = syn_row_decay(scores, scores, h.keys, top > -FLT_MAX ? top : -FLT_MAX);
-  if (total == 0) return;
-  kernels->row(&(syn_tile_run){h.keys, job->out_dims / ROW_TILE, (char *)scores, h.v.window.data,
-                               h.v.window.row_step, 0, (char *)h.out, 0, true});
+  // In pieces, as one long sum would drift.
+  for (ptrdiff_t key = 0; key < h.keys; key += STREAMED_KEYS) {
+    kernels->row(&(syn_tile_run){syn_min(STREAMED_KEYS, h.keys - key), job->out_dims / ROW_TILE,
+                                 (char *)(scores + key), syn_window_at(h.v.window, key, 0).data,
+                                 h.v.window.row_step, 0, (char *)piece});
+    syn_add_bias((syn_window){(char *)h.out}, (syn_window){(char *)piece, 0, 4}, 1, job->out_dims);
+  }
   syn_scale_row(h.out, job->out_dims, 1 / total);
 }
 
@@ -143,7 +143,7 @@ static bool has_plain_rows(const syn_tensor *tensor) {
   return tensor->dtype == SYN_FP32 && tensor->strides[3] == 1 && tensor->shape[3] % ROW_TILE == 0;
 }
 
-syn_status syn_run_attention(const syn_attention_call *call) {
+syn_status syn_attend_quickly(const syn_attention_call *call) {
   const int32_t *sizes = call->q->shape;
   const bool streams =
       sizes[2] <= FEW_QUERIES && has_plain_rows(call->k) && has_plain_rows(call->v);
@@ -156,7 +156,7 @@ syn_status syn_run_attention(const syn_attention_call *call) {
                              streams ? 1 : SYN_QUERIES};
   const ptrdiff_t tasks = sizes[0] * job.heads * syn_ceil_div(job.queries, job.together);
   const int64_t dims = (int64_t)job.dims + job.out_dims;
-  const int64_t floats = streams ? 2 * ((int64_t)job.keys + 4) + job.dims
+  const int64_t floats = streams ? 2 * ((int64_t)job.keys + 4) + dims
                                  : SYN_STAGING_BYTES / 4 + (2 * KEYS + dims) * SYN_QUERIES;
   const double work = (double)tasks * (double)job.keys * (double)dims * (streams ? 0.15 : 1.5);
   return syn_run_tasks(tasks, (syn_work)(work < 1e15 ? work : 1e15), 4 * floats,

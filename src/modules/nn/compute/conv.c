@@ -2,6 +2,7 @@
 
 #include "base/memory.h"
 #include "compute/gemm.h"
+#include "compute/temporary.h"
 #include "modules/nn/kernels/activations.h"
 #include "modules/nn/kernels/patches.h"
 
@@ -69,7 +70,7 @@ syn_status syn_run_conv(const syn_conv_call *call) {
                      x->strides[3] == 1 && x->strides[2] == x->shape[3];
   syn_storage *storage;
   void *taps;
-  SYN_TRY(syn_storage_new(4 * (uint64_t)depth, &storage, &taps));
+  SYN_TRY(syn_new_scratch(4 * (uint64_t)depth, &storage, &taps));
   int32_t *tap = job.taps = taps;
   for (int32_t channel = 0; channel < sizes[1]; channel++)
     for (int32_t row = 0; row < sizes[2]; row++)

@@ -6,6 +6,7 @@
 #include "compute/panels.h"
 #include "compute/scratch.h"
 #include "compute/span.h"
+#include "compute/temporary.h"
 #include "modules/nn/kernels/activations.h"
 #include "modules/nn/kernels/taps.h"
 
@@ -77,7 +78,7 @@ syn_status syn_run_depthwise_conv(const syn_conv_call *call) {
   job.staged_floats = syn_round_up((ptrdiff_t)floats, SYN_BLOCK) + SYN_BLOCK;
   syn_storage *storage;
   void *offsets;
-  SYN_TRY(syn_storage_new(4 * (uint64_t)job.taps, &storage, &offsets));
+  SYN_TRY(syn_new_scratch(4 * (uint64_t)job.taps, &storage, &offsets));
   job.offsets = offsets;
   for (ptrdiff_t i = 0; i < job.taps; i++)
     job.offsets[i] = (int32_t)place_of(&job, i / kernel[1] * options->dilation[0],

@@ -4,6 +4,7 @@
 #include "compute/partition.h"
 #include "compute/scratch.h"
 #include "compute/span.h"
+#include "compute/temporary.h"
 #include "kernels/copy.h"
 #include "modules/nn/kernels/quantized.h"
 
@@ -76,7 +77,7 @@ syn_status syn_run_quantized_linear(const syn_linear_call *call, const syn_quant
   job.partition = (syn_partition){1, call->tokens, call->outputs, SYN_QUANT_TOKENS, 16, 1, 2};
   syn_storage *storage;
   void *inputs;
-  SYN_TRY(syn_storage_new((uint64_t)call->tokens * (uint64_t)token_bytes, &storage, &inputs));
+  SYN_TRY(syn_new_scratch((uint64_t)call->tokens * (uint64_t)token_bytes, &storage, &inputs));
   job.inputs = inputs;
   syn_parallel_for(call->tokens, (syn_work)call->tokens * call->inputs / 4, round_tokens, &job);
   const syn_work work = (syn_work)(call->tokens + 1) * call->outputs * call->inputs / 48;

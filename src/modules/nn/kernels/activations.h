@@ -7,5 +7,8 @@
 // NULL for SYN_ACTIVATION_NONE.
 syn_map_kernel *syn_activation_kernel(syn_activation activation);
 
-// a * b + c, and a * (1 - c) + b * c.
-syn_map_kernel syn_affine_kernel, syn_blend_kernel;
+// (a - mean) * scale + c, where each element of b is a mean and then a scale.
+syn_map_kernel syn_standardise_kernel;
+
+// a * (1 - c) + b * c.
+syn_map_kernel syn_blend_kernel;

@@ -41,8 +41,11 @@ void syn_weigh_scores(syn_running_softmax *state, float *scores, ptrdiff_t keys,
     }
     SYN_FOUR(j) syn_store(tops + 4 * j, top[j]);
     syn_decay(&(syn_decay_run){1, 0, factor, factor, tops, unwanted});
-    SYN_FOUR(j) syn_store(totals + 4 * j, syn_load(totals + 4 * j) * syn_load(factor + 4 * j));
-    syn_decay(&(syn_decay_run){keys, SYN_QUERIES, scores + first, scores + first, tops, totals});
+    float sums[SYN_BLOCK] = {0};
+    syn_decay(&(syn_decay_run){keys, SYN_QUERIES, scores + first, scores + first, tops, sums});
+    SYN_FOUR(j)
+    syn_store(totals + 4 * j,
+              syn_load(totals + 4 * j) * syn_load(factor + 4 * j) + syn_load(sums + 4 * j));
   }
   syn_scale_columns(output, dims, factors);
 }

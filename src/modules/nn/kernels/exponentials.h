@@ -7,7 +7,7 @@
 // their constants. Polynomials go from the highest power down.
 typedef struct syn_exp_constants {
   float log2_e, minus_log2_e, lowest, shifter, exp2[6];
-  float widest, normal_tail[9];
+  float nearest, widest, middle, near_tail[10], far_tail[10];
   float least_gated, cubic, linear;
 } syn_exp_constants;
 

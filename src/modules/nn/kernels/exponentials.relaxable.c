@@ -7,16 +7,20 @@
 #include "modules/nn/kernels/relaxable.h"
 #include <synor/nn.h>
 
-// scripts/fit-polynomials.py makes the two polynomials.
+// scripts/fit-polynomials.py makes the polynomials.
 const syn_exp_constants syn_exp_table = {
     .log2_e = 1.44269504f,
     .minus_log2_e = -1.44269504f,
     .lowest = -127,
     .shifter = 0x1.8p23f + 127,
     .exp2 = {0.0013264727f, 0.009671513f, 0.055507336f, 0.24022242f, 0.693147f, 1},
+    .nearest = 5.5f,
     .widest = 16,
-    .normal_tail = {-1.6935941e-06f, 2.6074635e-05f, -0.00012535663f, -0.00027620688f, 0.00723234f,
-                    -0.05260149f, -0.4591784f, -1.1511079f, -1},
+    .middle = 10,
+    .near_tail = {1.04347116e-07f, -2.6547382e-06f, 2.6322765e-05f, -9.9455625e-05f, -0.0003940387f,
+                  0.007459899f, -0.05281334f, -0.4590906f, -1.1511197f, -1},
+    .far_tail = {-1.16316234e-10f, 1.1885724e-09f, -1.1046038e-08f, 1.5923418e-07f, -2.1986668e-06f,
+                 2.9952687e-05f, -0.00042948296f, -0.71453416f, -14.568469f, -76.79651f},
     .least_gated = -200,
     .cubic = 0.0713548163f,
     .linear = 1.59576912f};
@@ -43,11 +47,12 @@ SYN_INLINE void polynomial(block sum, const block x, const float *coefficients, 
 }
 
 // 2^x for x up to 0, keeping NaN. From -126.5 down the exponent field is 0, and so is the result.
-SYN_INLINE void power_of_two(block x, const syn_exp_constants *c) {
-  const syn_f32 lowest = constant(&c->lowest), shifter = constant(&c->shifter);
+SYN_INLINE void power_of_two(block x, const syn_exp_constants *c, bool may_underflow) {
+  const syn_f32 lowest = may_underflow ? constant(&c->lowest) : SYN_F32(0),
+                shifter = constant(&c->shifter);
   block shifted, rest;
   SYN_FOUR(i) {
-    const syn_f32 clamped = syn_larger(lowest, x[i]);
+    const syn_f32 clamped = may_underflow ? syn_larger(lowest, x[i]) : x[i];
     shifted[i] = clamped + shifter;
     rest[i] = clamped - (shifted[i] - shifter);
     SYN_PIN(rest[i]);
@@ -64,7 +69,7 @@ static void decay(const syn_decay_run *run, const syn_exp_constants *c) {
     const syn_f32 log2_e = constant(&c->log2_e);
     block x;
     SYN_FOUR(i) x[i] = (syn_load(in + 4 * i) - syn_load(tops + 4 * i)) * log2_e;
-    power_of_two(x, c);
+    power_of_two(x, c, true);
     SYN_FOUR(i) syn_store(out + 4 * i, x[i]);
     SYN_FOUR(i) syn_store(sums + 4 * i, syn_load(sums + 4 * i) + x[i]);
   }
@@ -83,7 +88,7 @@ SYN_INLINE void gated_block(float *out, const float *in, syn_activation kind,
   block x, small;
   const syn_f32 minus_log2_e = constant(&c->minus_log2_e);
   SYN_FOUR(i) small[i] = syn_abs_f32(gate_of(syn_load(in + 4 * i), kind, c)) * minus_log2_e;
-  power_of_two(small, c);
+  power_of_two(small, c, true);
   load_block(x, in);
   const syn_f32 one = constant(&c->exp2[5]), least = constant(&c->least_gated);
   SYN_FOUR(i) {
@@ -96,20 +101,37 @@ SYN_INLINE void gated_block(float *out, const float *in, syn_activation kind,
 }
 
 // x P(X < x) is relu(x) less |x| P(X > |x|), and the logarithm of that tail is nearly a parabola.
-SYN_INLINE void gelu_block(float *out, const float *in, const syn_exp_constants *c) {
-  block x, size, tail;
-  syn_f32 widest = constant(&c->widest);
-  SYN_FOUR(i)
-  size[i] = (syn_f32)wasm_f32x4_pmin((v128_t)syn_abs_f32(syn_load(in + 4 * i)), (v128_t)widest);
-  polynomial(tail, size, c->normal_tail, SYN_COUNT(c->normal_tail));
-  power_of_two(tail, c);
+// Far out it has a polynomial of its own. The near values get the same bits either way.
+SYN_INLINE void gelu_in_range(float *out, const float *in, block size, const syn_exp_constants *c,
+                              bool reaches_far) {
+  block x, tail;
+  polynomial(tail, size, c->near_tail, SYN_COUNT(c->near_tail));
+  if (reaches_far) {
+    block far;
+    SYN_FOUR(i) x[i] = size[i] - constant(&c->middle);
+    polynomial(far, x, c->far_tail, SYN_COUNT(c->far_tail));
+    SYN_FOUR(i) tail[i] = SYN_SELECT(size[i] > constant(&c->nearest), far[i], tail[i]);
+  }
+  power_of_two(tail, c, reaches_far);
   // Read again, as there are no registers to keep them in.
   load_block(x, in);
-  widest = constant(&c->widest);
-  SYN_FOUR(i) {
-    size[i] = (syn_f32)wasm_f32x4_pmin((v128_t)syn_abs_f32(x[i]), (v128_t)widest);
-    syn_store(out + 4 * i, syn_larger(SYN_F32(0), x[i]) - size[i] * tail[i]);
+  SYN_FOUR(i)
+  syn_store(out + 4 * i,
+            syn_larger(SYN_F32(0), x[i]) - (reaches_far ? size[i] : syn_abs_f32(x[i])) * tail[i]);
+}
+
+SYN_INLINE void gelu_block(float *out, const float *in, const syn_exp_constants *c) {
+  block size;
+  SYN_FOUR(i) size[i] = syn_abs_f32(syn_load(in + 4 * i));
+  // As integers, NaN is the largest.
+  const v128_t most = wasm_i32x4_max(wasm_i32x4_max((v128_t)size[0], (v128_t)size[1]),
+                                     wasm_i32x4_max((v128_t)size[2], (v128_t)size[3]));
+  if (__builtin_expect(!SYN_ANY(wasm_i32x4_gt(most, (v128_t)constant(&c->nearest))), 1)) {
+    gelu_in_range(out, in, size, c, false);
+    return;
   }
+  SYN_FOUR(i) size[i] = syn_smaller(constant(&c->widest), size[i]);
+  gelu_in_range(out, in, size, c, true);
 }
 
 #define ACTIVATION(name, call)                                                                     \

@@ -60,13 +60,30 @@ static float decay_piece(float *out, const float *in, ptrdiff_t count, float top
   return total_of(sums);
 }
 
-// With no `out`, it only adds.
 float syn_row_decay(float *out, const float *in, ptrdiff_t count, float top) {
-  float unwanted[PIECE];
   double total = 0;
   for (ptrdiff_t at = 0; at < count; at += PIECE)
-    total += decay_piece(out ? out + at : unwanted, in + at, syn_min(PIECE, count - at), top);
+    total += decay_piece(out + at, in + at, syn_min(PIECE, count - at), top);
   return (float)total;
+}
+
+// The sum of e^(in - top) less the top's own 1, beside which the others' digits would be lost.
+static float decay_beside_top(const float *in, ptrdiff_t count, float top) {
+  float weights[PIECE];
+  double ones = -1, rest = 0;
+  for (ptrdiff_t at = 0; at < count; at += PIECE) {
+    const ptrdiff_t part = syn_min(PIECE, count - at);
+    float total = decay_piece(weights, in + at, part, top);
+    if (total >= 1 && total < 2) {
+      syn_f32 sums[4] = {0};
+      EACH_VECTOR(part, const syn_f32 w = get(weights + i, n, SYN_F32(0));
+                  sums[j] += (syn_f32)((syn_u32)w & (syn_u32)(w < 1)));
+      ones += total - total_of(sums) > 0.5f;
+      total = total_of(sums);
+    }
+    rest += total;
+  }
+  return (float)(ones + rest);
 }
 
 // (in - first) * scale - second
@@ -89,9 +106,8 @@ void syn_softmax_row(const syn_row_run *run) {
 
 void syn_log_softmax_row(const syn_row_run *run) {
   const float top = syn_row_top(run->in, run->count);
-  const float total = syn_row_decay(NULL, run->in, run->count, top);
-  // The total is 1 or more, unless it is NaN.
-  rescale(run, run->in, top, 1, total >= 1 ? syn_normal_log_f32(SYN_F32(total))[0] : total);
+  const float others = decay_beside_top(run->in, run->count, top);
+  rescale(run, run->in, top, 1, syn_log1p_f32(SYN_F32(others))[0]);
 }
 
 typedef struct moments {
@@ -117,11 +133,12 @@ static void normalise(const syn_row_run *run, bool is_centered) {
   float *out = run->out, center = 0;
   double eps = run->eps;
   moments m = measure(in, count, 0);
-  if (m.square == INFINITY) {
-    // The squares overflowed, and a smaller copy has the same answer.
-    rescale(run, in, 0, 0x1p-70f, 0);
+  if (m.square == INFINITY || (m.square < 0x1p-50 && eps < 0x1p-70)) {
+    // The squares overflowed or may have underflowed, and a scaled copy has the same answer.
+    const float factor = m.square == INFINITY ? 0x1p-70f : 0x1p75f;
+    rescale(run, in, 0, factor, 0);
     in = out;
-    eps *= 0x1p-140;
+    eps *= (double)factor * factor;
     m = measure(in, count, 0);
   }
   // A mean that dwarfs the spread would cancel the variance's digits, so measure again from it.

@@ -95,24 +95,23 @@ static syn_status batch_norm(syn_layer *layer, const syn_tensor *x,
   const float *values[4];
   for (int i = 0; i < 4; i++)
     SYN_TRY(syn_vector_of(layer, names[i], given[i], channels, i == WEIGHT, &values[i]));
-  syn_tensor *table = syn_keep(layer);
-  SYN_TRY(syn_new_tensor((const int32_t[]){2, channels}, 2, SYN_FP32, table));
-  float *scales = table->base, *shifts = scales + channels;
+  // Folded into the bias, the mean would cancel the digits of values near it.
+  syn_tensor *pairs = syn_keep(layer);
+  SYN_TRY(syn_new_tensor(&channels, 1, SYN_UINT64, pairs));
+  float *pair = pairs->base;
   for (int32_t i = 0; i < channels; i++) {
-    const double scale = values[WEIGHT][i] / __builtin_sqrt(values[VARIANCE][i] + eps);
-    scales[i] = (float)scale;
-    shifts[i] = (float)(values[BIAS][i] - values[MEAN][i] * scale);
+    *pair++ = values[MEAN][i];
+    *pair++ = (float)(values[WEIGHT][i] / __builtin_sqrt(values[VARIANCE][i] + eps));
   }
-  syn_tensor scale = {
-      .base = scales, .dtype = SYN_FP32, .rank = 1, .shape = {channels}, .strides = {1}};
-  while (scale.rank < x->rank - 1) syn_append_axis(&scale, 1, 0);
-  syn_tensor shift = scale;
-  shift.base = shifts;
+  while (pairs->rank < x->rank - 1) syn_append_axis(pairs, 1, 0);
+  syn_tensor shift = syn_borrow(pairs);
+  shift.base = (void *)values[BIAS];
+  shift.dtype = SYN_FP32;
   SYN_TRY(syn_new_result(layer, x->shape, x->rank));
-  syn_map_apart(&(syn_map_call){syn_affine_kernel,
+  syn_map_apart(&(syn_map_call){syn_standardise_kernel,
                                 4,
-                                {&layer->result, x, &scale, &shift},
-                                {SYN_FP32, SYN_FP32, SYN_FP32, SYN_FP32}});
+                                {&layer->result, x, pairs, &shift},
+                                {SYN_FP32, SYN_FP32, SYN_UINT64, SYN_FP32}});
   return SYN_OK;
 }
 

@@ -1,0 +1,16 @@
+// The reductions in floating point: each a fast pass, and a careful one for the totals that
+// overflowed, underflowed or cancelled in that.
+#pragma once
+
+#include <synor/reduce.h>
+
+// Neither `a` nor `mask` is empty.
+typedef struct syn_statistic {
+  syn_reduce_op op; // mean, var, std or norm; or the sum of floats
+  const syn_tensor *a;
+  unsigned mask;
+  int32_t ddof;
+} syn_statistic;
+
+// Makes `totals` as syn_reduce_axes does, in fp32 or fp64.
+syn_status syn_compute_statistic(syn_statistic s, syn_tensor *totals);
