@@ -1,5 +1,6 @@
+export type { Skipped, TensorFile } from './contents.ts';
 export { type LoadOptions, load, type Progress } from './load.ts';
 export { readNpy, writeNpy } from './npy.ts';
 export { type ArchiveLimits, type NpzOptions, readNpz, writeNpz } from './npz.ts';
-export { readSafetensors, type TensorFile, writeSafetensors } from './safetensors.ts';
+export { readSafetensors, writeSafetensors } from './safetensors.ts';
 export type { NamedTensors } from './writing.ts';

@@ -1,10 +1,11 @@
 import { fail, limitArguments, newBytes, optionsOf, show, signalOf, TensorError } from '../core.ts';
 import type { ByteSource } from '../platform/files.ts';
+import { fileOf, type Skipped, type TensorFile, withSkipped } from './contents.ts';
 import { identify, SIGNATURE_BYTES } from './identify.ts';
 import { parseNpy } from './npy.ts';
 import { type ArchiveLimits, expansionLimitOf, readNpzAs } from './npz.ts';
 import { Cursor, type Reading } from './reading.ts';
-import { parseSafetensors, type TensorFile } from './safetensors.ts';
+import { parseSafetensors } from './safetensors.ts';
 import { nameOf, openSource } from './sources.ts';
 
 export interface Progress {
@@ -72,12 +73,18 @@ function* wholeFile(cursor: Cursor): Reading<Uint8Array> {
   return bytes.subarray(0, length);
 }
 
-function* parseAny(start: Uint8Array, cursor: Cursor, limit: number): Reading<TensorFile> {
+function* parseAny(
+  start: Uint8Array,
+  cursor: Cursor,
+  limit: number,
+): Reading<TensorFile & Skipped> {
   const format = identify(cursor.op, start);
   if (format === 'safetensors') return yield* parseSafetensors(cursor);
-  if (format === 'npy')
-    return { tensors: new Map([['arr_0', yield* parseNpy(cursor)]]), metadata: {} };
-  return { tensors: readNpzAs(cursor.op, yield* wholeFile(cursor), limit), metadata: {} };
+  if (format === 'npz') return fileOf(readNpzAs(cursor.op, yield* wholeFile(cursor), limit));
+  const tensors = new Map([['arr_0', yield* parseNpy(cursor)]]);
+  // Whatever follows the array is read too, so that progress ends at the total.
+  for (const rest = new Uint8Array(2 ** 16); yield rest; );
+  return fileOf(withSkipped(cursor.op, tensors, new Map()));
 }
 
 /**
@@ -87,7 +94,7 @@ function* parseAny(start: Uint8Array, cursor: Cursor, limit: number): Reading<Te
 export async function load(
   source: string | URL | Response | Blob,
   options?: LoadOptions,
-): Promise<TensorFile> {
+): Promise<TensorFile & Skipped> {
   limitArguments('load', 2, arguments);
   const given = optionsOf(OP, options, ['onProgress', 'signal', 'maxExpandedBytes']);
   const [signal, limit] = [

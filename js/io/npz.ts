@@ -1,28 +1,21 @@
 // NumPy's .npz format: a zip archive of .npy files.
-import { type UnzipFileInfo, unzipSync, ZipPassThrough, zipSync } from 'fflate/browser';
-import {
-  bytesIn,
-  fail,
-  flag,
-  limitArguments,
-  optionsOf,
-  show,
-  type Tensor,
-  TensorError,
-} from '../core.ts';
+import { zipSync } from 'fflate/browser';
+import { bytesIn, fail, flag, limitArguments, optionsOf, show, type Tensor } from '../core.ts';
 import type { Copy } from '../engine/dtypes.ts';
+import { refuseSkipped, type Skipped, withSkipped } from './contents.ts';
 import { PYTORCH, requireFormat } from './identify.ts';
-import { readNpyAs, writeNpyAs } from './npy.ts';
-import { fieldsOf } from './reading.ts';
+import { parseNpy, whyForeign, writeNpyAs } from './npy.ts';
+import { Cursor, readInMemory, readPieces } from './reading.ts';
 import { entriesOf, type NamedTensors } from './writing.ts';
+import { canExpand, expand, listEntries, piecesOf, type ZipEntry } from './zip.ts';
 
 export interface ArchiveLimits {
-  /** The most that a compressed `.npz` may expand to. The default is 1 GiB. */
+  /** The most that the arrays read from a compressed `.npz` may expand to. The default is 1 GiB. */
   maxExpandedBytes?: number;
 }
 
 export interface NpzOptions extends ArchiveLimits {
-  /** The arrays to read. The others are skipped, and may be of any kind. */
+  /** The arrays to read. Each must be there, and be a tensor. The others are not looked at. */
   only?: readonly string[];
 }
 
@@ -32,80 +25,41 @@ export function expansionLimitOf(op: string, limit: unknown = 2 ** 30): number {
   return fail('argument', op, `maxExpandedBytes must be 0 or more, not ${show(limit)}`);
 }
 
-const DIRECTORY_ENTRY_BYTES = 46;
-const [STORED, DEFLATED] = [0, 8];
-
 // Folders, and what macOS adds to an archive that it zips again.
 const isClutter = (name: string) => /\/$|^__MACOSX\/(.*\/)?\._|(^|\/)\.DS_Store$/.test(name);
 
-function unzip(op: string, bytes: Uint8Array, filter: (entry: UnzipFileInfo) => boolean) {
-  try {
-    return unzipSync(bytes, { filter });
-  } catch (cause) {
-    if (cause instanceof TensorError) throw cause;
-    return fail(
-      'format',
-      op,
-      `the zip archive is truncated or damaged (${(cause as Error).message}); download or copy it again`,
-      cause,
-    );
-  }
-}
+const isNpy = ({ name }: ZipEntry) => name.endsWith('.npy');
 
-/** The archive's entries, once it is certain that they are worth expanding. */
-function listEntries(op: string, bytes: Uint8Array, limit: number): UnzipFileInfo[] {
-  const entries: UnzipFileInfo[] = [];
-  unzip(op, bytes, (entry) => {
-    if (entries.push(entry) * DIRECTORY_ENTRY_BYTES > bytes.length)
-      throw new Error('too many entries');
-    return false;
-  });
-  if (entries.some(({ name }) => /(^|\/)data\.pkl$/.test(name)))
+/** The entries to look at, by the names that NumPy gives them. */
+function selectEntries(op: string, all: ZipEntry[], only?: Set<string>): Map<string, ZipEntry> {
+  if (!all.some(isNpy) && all.some(({ name }) => /(^|\/)data\.pkl$/.test(name)))
     fail('format', op, `the file is ${PYTORCH}`);
-  if (entries.some(({ compression }) => compression !== STORED && compression !== DEFLATED))
-    fail(
-      'format',
-      op,
-      'the archive uses a compression other than deflate, such as bzip2 or LZMA; save it with numpy.savez_compressed',
-    );
-  const total = entries.reduce(
-    (sum, { size, originalSize }) => sum + Math.max(size, originalSize),
-    0,
-  );
-  if (total > Math.max(limit, bytes.length)) {
-    fail(
-      'format',
-      op,
-      `the archive expands to ${total} bytes, past the limit of ${limit}; raise maxExpandedBytes if you trust it`,
-    );
+  const selected = new Map<string, ZipEntry>();
+  for (const entry of all) {
+    const name = entry.name.replace(/\.npy$/, '');
+    if (only ? !only.has(name) : isClutter(entry.name)) continue;
+    const rival = selected.get(name);
+    if (rival?.name === entry.name)
+      fail('format', `${op}: ${show(entry.name)}`, 'the archive holds this name twice');
+    if (!rival || isNpy(entry)) selected.set(name, entry);
   }
-  return entries;
+  const missing = [...(only ?? [])].filter((name) => !selected.has(name));
+  if (missing.length)
+    fail(
+      'argument',
+      op,
+      `the archive has no ${show(missing)}; it holds ${show(all.map(({ name }) => name))}`,
+    );
+  return selected;
 }
 
-// The library neither checks nor reports the stored checksums, and without them a damaged archive
-// gives wrong numbers. They are in the directory, which ends where the first end record starts.
-function storedChecksums(bytes: Uint8Array, count: number): number[] {
-  const fields = fieldsOf(bytes);
-  let end = bytes.length - 22;
-  while (end > 0 && fields.getUint32(end, true) !== 0x06054b50) end--;
-  const isZip64 = end >= 76 && fields.getUint32(end - 20, true) === 0x07064b50;
-  let at = isZip64 ? Number(fields.getBigUint64(end - 28, true)) : fields.getUint32(end + 16, true);
-  const checksums: number[] = [];
-  while (checksums.length < count && at + DIRECTORY_ENTRY_BYTES <= end) {
-    checksums.push(fields.getInt32(at + 16, true));
-    at += [28, 30, 32].reduce(
-      (size, length) => size + fields.getUint16(at + length, true),
-      DIRECTORY_ENTRY_BYTES,
-    );
-  }
-  return checksums;
-}
-
-function checksumOf(bytes: Uint8Array): number {
-  const entry = new ZipPassThrough('');
-  entry.ondata = () => {};
-  entry.push(bytes, true);
-  return entry.crc | 0;
+function whySkipped(place: string, entry: ZipEntry): string | undefined {
+  if (canExpand(entry))
+    return readPieces(whyForeign(new Cursor(place, entry.size)), piecesOf(place, entry));
+  const reason =
+    'the entry is encrypted, or uses a compression other than deflate, such as bzip2 or LZMA; save it with numpy.savez_compressed';
+  // An array that we cannot see into may well be a tensor.
+  return isNpy(entry) ? fail('format', place, reason) : reason;
 }
 
 /** @internal */
@@ -113,52 +67,43 @@ export function readNpzAs(
   op: string,
   bytes: Uint8Array,
   limit: number,
-  only?: readonly unknown[],
-): Map<string, Tensor> {
-  const isWanted = (name: string) =>
-    only ? only.some((wanted) => name === `${wanted}.npy`) : !isClutter(name);
-  const entries = listEntries(op, bytes, limit);
-  const files = new Map(
-    Object.entries(unzip(op, bytes, ({ name }) => name.endsWith('.npy') && isWanted(name))),
-  );
-  const checksums = storedChecksums(bytes, entries.length);
-  const tensors = new Map<string, Tensor>();
-  for (const [i, { name }] of entries.entries()) {
-    if (!isWanted(name)) continue;
-    const [place, file] = [`${op}: ${show(name)}`, files.get(name)];
-    if (!name.endsWith('.npy'))
-      fail(
-        'format',
-        place,
-        'the archive may hold only .npy files; name the arrays with readNpz(bytes, { only })',
-      );
-    if (!file) fail('format', place, 'the archive holds this name twice');
-    if (checksumOf(file) !== checksums[i])
-      fail(
-        'format',
-        place,
-        'the data is damaged: its checksum is wrong; download or copy it again',
-      );
-    files.delete(name);
-    tensors.set(name.slice(0, -'.npy'.length), readNpyAs(place, file));
+  only?: readonly string[],
+): Map<string, Tensor> & Skipped {
+  const placeOf = (entry: ZipEntry) => `${op}: ${show(entry.name)}`;
+  const arrays = new Map<string, ZipEntry>();
+  const skipped = new Map<string, string>();
+  let total = 0;
+  for (const [name, entry] of selectEntries(op, listEntries(op, bytes), only && new Set(only))) {
+    const reason = whySkipped(placeOf(entry), entry);
+    if (reason) {
+      skipped.set(name, reason);
+      if (only) refuseSkipped(op, skipped, name);
+    } else {
+      arrays.set(name, entry);
+      total += Math.max(entry.size, entry.packed.length);
+    }
   }
-  if (!entries.length && bytes[2] === 3)
-    fail('format', op, 'the zip archive is damaged: its directory is empty');
-  const missing = only?.filter((name) => !tensors.has(name as string)) ?? [];
-  if (missing.length)
+  if (total > Math.max(limit, bytes.length)) {
     fail(
-      'argument',
+      'format',
       op,
-      `the archive has no ${show(missing)}; it holds ${show(entries.map(({ name }) => name))}`,
+      `the archive expands to ${total} bytes, past the limit of ${limit}; raise maxExpandedBytes if you trust it`,
     );
-  return tensors;
+  }
+  const tensors = new Map<string, Tensor>();
+  for (const [name, entry] of arrays)
+    tensors.set(name, readInMemory(placeOf(entry), expand(placeOf(entry), entry), parseNpy));
+  return withSkipped(op, tensors, skipped);
 }
 
-/** The arrays in a file from `numpy.savez` or `numpy.savez_compressed`, by name. */
+/**
+ * The arrays in a file from `numpy.savez` or `numpy.savez_compressed`, by name. To `get` one that
+ * is in `skipped` is an error.
+ */
 export function readNpz(
   bytes: Uint8Array | ArrayBuffer,
   options?: NpzOptions,
-): Map<string, Tensor> {
+): Map<string, Tensor> & Skipped {
   limitArguments('readNpz', 2, arguments);
   const op = 'readNpz';
   const { maxExpandedBytes, only } = optionsOf(op, options, ['maxExpandedBytes', 'only']);

@@ -5,6 +5,8 @@ import type { DType } from '../engine/dtypes.ts';
 
 export type Reading<T> = Generator<Uint8Array, T, number>;
 
+const SKIP_BYTES = 2 ** 20;
+
 export class Cursor {
   /** Names the call, and any entry of an archive, in messages. */
   readonly op: string;
@@ -29,12 +31,22 @@ export class Cursor {
     );
   }
 
+  *fill(bytes: Uint8Array, what: string): Reading<Uint8Array> {
+    this.expect(bytes.length, what, this.position + (yield bytes));
+    this.position += bytes.length;
+    return bytes;
+  }
+
   *bytes(count: number, what: string): Reading<Uint8Array> {
     this.expect(count, what);
-    const bytes = newBytes(this.op, count);
-    this.expect(count, what, this.position + (yield bytes));
-    this.position += count;
-    return bytes;
+    return yield* this.fill(newBytes(this.op, count), what);
+  }
+
+  /** Passes over `count` bytes, and keeps none. */
+  *skip(count: number, what: string): Reading<void> {
+    const end = this.position + count;
+    const buffer = new Uint8Array(Math.min(count, SKIP_BYTES));
+    while (this.position < end) yield* this.fill(buffer.subarray(0, end - this.position), what);
   }
 
   /** `adjust` may change the bytes in place before they become the tensor's. */
@@ -51,27 +63,30 @@ export class Cursor {
     adjust?.(bytes);
     return wrap(adoptBytes(this.op, bytes, shape, dtype));
   }
-
-  *end(detail: string): Reading<void> {
-    if (yield new Uint8Array(1))
-      this.fail(`the data ends at byte ${this.position}, but the file goes on; ${detail}`);
-  }
 }
 
-export function readInMemory<T>(
+/** Runs a parser on a file that comes in pieces, and takes no more of them than it needs. */
+export function readPieces<T>(reading: Reading<T>, pieces: Iterator<Uint8Array>): T {
+  let piece: Uint8Array | undefined = new Uint8Array();
+  let step = reading.next();
+  while (!step.done) {
+    let filled = 0;
+    while (piece && filled < step.value.length) {
+      const part = piece.subarray(0, step.value.length - filled);
+      step.value.set(part, filled);
+      filled += part.length;
+      piece = part.length ? piece.subarray(part.length) : pieces.next().value;
+    }
+    step = reading.next(filled);
+  }
+  return step.value;
+}
+
+export const readInMemory = <T>(
   op: string,
   bytes: Uint8Array,
   parse: (cursor: Cursor) => Reading<T>,
-): T {
-  const reading = parse(new Cursor(op, bytes.length));
-  for (let step = reading.next(), at = 0; ; ) {
-    if (step.done) return step.value;
-    const part = bytes.subarray(at, at + step.value.length);
-    step.value.set(part);
-    at += part.length;
-    step = reading.next(part.length);
-  }
-}
+): T => readPieces(parse(new Cursor(op, bytes.length)), [bytes].values());
 
 export const fieldsOf = (bytes: Uint8Array): DataView =>
   new DataView(bytes.buffer, bytes.byteOffset, bytes.length);

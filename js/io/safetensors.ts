@@ -2,6 +2,7 @@
 import { TextDecoder, TextEncoder } from '#files';
 import { bytesIn, fail, isOptions, limitArguments, newBytes, show, type Tensor } from '../core.ts';
 import type { Copy, DType } from '../engine/dtypes.ts';
+import { fileOf, type Skipped, type TensorFile, whyUnfit, withSkipped } from './contents.ts';
 import { requireFormat } from './identify.ts';
 import { type Cursor, elementCount, fieldsOf, type Reading, readInMemory } from './reading.ts';
 import {
@@ -12,13 +13,6 @@ import {
   textOf,
   writeElements,
 } from './writing.ts';
-
-/** What a file holds. */
-export interface TensorFile {
-  tensors: Map<string, Tensor>;
-  /** Empty where the file has none. */
-  metadata: Record<string, string>;
-}
 
 const MAX_HEADER_BYTES = 100_000_000;
 const METADATA = '__metadata__';
@@ -46,10 +40,12 @@ const widthOf = (label: string) => Number(label.match(/\d+/)?.[0] ?? 8) / 8;
 const areCounts = (value: unknown): value is number[] =>
   Array.isArray(value) && value.every((count) => Number.isInteger(count) && count >= 0);
 
-function unreadable(label: string): string {
+function whyForeign(label: string): string {
+  const start = `dtype ${show(label)} is`;
   if (/^F[468](_|$)/.test(label))
-    return 'a float of 8 bits or fewer; convert it to F16 or BF16 before saving';
-  return /^C\d/.test(label) ? 'complex; save the real and imaginary parts apart' : 'unknown';
+    return `${start} a float of 8 bits or fewer; convert it to F16 or BF16 before saving`;
+  if (/^C\d/.test(label)) return `${start} complex; save the real and imaginary parts apart`;
+  return `${start} unknown; convert it to F32 before saving`;
 }
 
 function parseEntry(cursor: Cursor, name: string, entry: unknown) {
@@ -59,23 +55,22 @@ function parseEntry(cursor: Cursor, name: string, entry: unknown) {
     typeof label !== 'string' ||
     !areCounts(shape) ||
     !areCounts(offsets) ||
-    offsets.length !== 2
+    offsets.length !== 2 ||
+    offsets[0] > offsets[1]
   ) {
     return cursor.fail(
-      `the header is damaged: ${what} needs a dtype, a shape and two data_offsets, but has ${[label, shape, offsets].map((field) => show(field)).join(', ')}`,
+      `the header is damaged: ${what} needs a dtype, a shape and two data_offsets in order, but has ${[label, shape, offsets].map((field) => show(field)).join(', ')}`,
     );
   }
-  const dtype =
-    DTYPES.get(label) ??
-    cursor.fail(`${what} has dtype ${show(label)}, which is ${unreadable(label)}`);
+  const dtype = DTYPES.get(label);
   const [start, end] = offsets;
   const needed = elementCount(shape) * widthOf(label);
-  if (end - start !== needed) {
+  if (dtype && end - start !== needed) {
     cursor.fail(
       `${what} of shape ${show(shape)} and dtype ${label} needs ${needed} bytes, but its offsets ${show(offsets)} give ${end - start}`,
     );
   }
-  return { name, what, dtype, shape, start, end };
+  return { name, what, label, dtype, shape, start, end };
 }
 
 function parseHeader(cursor: Cursor, bytes: Uint8Array): [string, unknown][] {
@@ -92,7 +87,7 @@ function parseHeader(cursor: Cursor, bytes: Uint8Array): [string, unknown][] {
 }
 
 /** @internal */
-export function* parseSafetensors(cursor: Cursor): Reading<TensorFile> {
+export function* parseSafetensors(cursor: Cursor): Reading<TensorFile & Skipped> {
   const length = fieldsOf(yield* cursor.bytes(8, "the header's length")).getUint32(0, true);
   cursor.expect(length, 'the header');
   if (length > MAX_HEADER_BYTES)
@@ -116,15 +111,25 @@ export function* parseSafetensors(cursor: Cursor): Reading<TensorFile> {
   }
 
   const read = new Map<string, Tensor>();
-  for (const { name, what, shape, dtype } of stored)
-    read.set(name, yield* cursor.tensor(what, shape, dtype));
-  yield* cursor.end('the header does not account for the rest');
-  const tensors = new Map(entries.map(({ name }) => [name, read.get(name) as Tensor]));
-  return { tensors, metadata: metadata as Record<string, string> };
+  const skipped = new Map<string, string>();
+  for (const { name, what, label, shape, dtype, start, end } of stored) {
+    const reason = dtype ? whyUnfit(shape, dtype) : whyForeign(label);
+    if (reason) {
+      skipped.set(name, reason);
+      yield* cursor.skip(end - start, what);
+    } else read.set(name, yield* cursor.tensor(what, shape, dtype as DType));
+  }
+  if (yield new Uint8Array(1))
+    cursor.fail(
+      `the data ends at byte ${cursor.position}, but the file goes on; the header does not account for the rest`,
+    );
+  const kept = entries.filter(({ name }) => read.has(name));
+  const tensors = new Map(kept.map(({ name }) => [name, read.get(name) as Tensor]));
+  return fileOf(withSkipped(cursor.op, tensors, skipped), metadata as Record<string, string>);
 }
 
 /** The tensors and metadata in a `.safetensors` file. For a large file, `load` takes less memory. */
-export function readSafetensors(bytes: Uint8Array | ArrayBuffer): TensorFile {
+export function readSafetensors(bytes: Uint8Array | ArrayBuffer): TensorFile & Skipped {
   limitArguments('readSafetensors', 1, arguments);
   const op = 'readSafetensors';
   return readInMemory(op, requireFormat(op, bytesIn(op, bytes), 'safetensors'), parseSafetensors);

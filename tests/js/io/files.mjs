@@ -16,7 +16,7 @@ export function temporaryFolder() {
   return folder;
 }
 
-/** The paths of new `good` and `bad` files, by name. */
+/** The paths of new `good`, `bad` and `mixed` files, which have foreign entries, by name. */
 export function makeFiles() {
   const folder = temporaryFolder();
   inPython('make', folder);
@@ -24,13 +24,13 @@ export function makeFiles() {
     Object.fromEntries(
       fs.readdirSync(path.join(folder, kind)).map((name) => [name, path.join(folder, kind, name)]),
     );
-  return { good: list('good'), bad: list('bad') };
+  return { good: list('good'), bad: list('bad'), mixed: list('mixed') };
 }
 
 export const readInPython = (files) => JSON.parse(inPython('read', ...files));
 
 /** In the form that `readInPython` gives: each tensor's dtype, shape and a hash of its bytes. */
-export function describeFile({ tensors, metadata = {} }) {
+export function describeFile({ tensors, metadata = {}, skipped = tensors.skipped }) {
   const describe = (tensor) => [
     tensor.dtype,
     tensor.shape,
@@ -39,6 +39,7 @@ export function describeFile({ tensors, metadata = {} }) {
   return {
     tensors: Object.fromEntries([...tensors].map(([name, tensor]) => [name, describe(tensor)])),
     metadata,
+    ...(skipped?.size && { skipped: [...skipped.keys()].sort() }),
   };
 }
 

@@ -31,6 +31,11 @@ def any_bits(dtype, shape):
     return np.frombuffer(rng.bytes(size), dtype).reshape(shape)
 
 
+def npy_of(header, data):
+    length = (len(header) + 1).to_bytes(2, "little")
+    return b"\x93NUMPY\x01\x00" + length + header.encode() + b"\n" + data
+
+
 def make_npy(folder):
     for dtype in DTYPES:
         for i, shape in enumerate(SHAPES):
@@ -45,9 +50,35 @@ def make_npy(folder):
         "long": "{'shape': (2,3), \"fortran_order\": True, u'descr': u'>i2'}" + " " * 5000,
     }
     for name, header in headers.items():
-        length = (len(header) + 1).to_bytes(2, "little")
-        start = b"\x93NUMPY\x01\x00" + length + header.encode() + b"\n"
-        (folder / f"{name}.npy").write_bytes(start + bytes(range(12)))
+        (folder / f"{name}.npy").write_bytes(npy_of(header, bytes(range(12))))
+    with open(folder / "two-arrays.npy", "wb") as file:
+        np.save(file, np.arange(3))
+        np.save(file, np.ones(50_000))
+
+
+def spellings():
+    """Every descr of these forms that NumPy takes, and whether it is one of our dtypes."""
+    codes = [*np.typecodes["All"], *DTYPES, "b1", "f04", "i+2", "u 8", "()f4", "1i2", "(1,)u4"]
+    ordered = [order + code for order in ["", "<", ">", "=", "|"] for code in codes]
+    # ml_dtypes adds names of its own.
+    names = [name for name, kind in np.sctypeDict.items() if np.dtype(kind).isbuiltin != 2]
+    for descr in [*names, *ordered, "()>f8"]:
+        try:
+            yield descr, np.dtype(descr).base.newbyteorder("=") in map(np.dtype, DTYPES)
+        except (TypeError, ValueError):
+            continue
+
+
+def make_spellings(good, mixed):
+    with (
+        zipfile.ZipFile(good / "spellings.npz", "w") as ours,
+        zipfile.ZipFile(mixed / "spellings.npz", "w") as foreign,
+    ):
+        for descr, is_known in dict(spellings()).items():
+            header = repr({"descr": descr, "fortran_order": False, "shape": (2,)})
+            # For most dtypes, bytes are left after the array.
+            file = npy_of(header, bytes([0, 1, *range(14)]))
+            (ours if is_known else foreign).writestr(f"{descr}.npy", file)
 
 
 def make_collections(folder):
@@ -68,6 +99,38 @@ def make_collections(folder):
     save_file({}, folder / "none.safetensors")
 
 
+def make_mixed(folder):
+    """Files with foreign entries, each named for a word of the reason why it is skipped."""
+    ours = {"x": any_bits("f4", (2, 3)), "y": any_bits("i8", (5000,))}
+    foreign = {
+        "text": np.array(["cat", "dog"] * 500_000),
+        "pickled": np.array([rng.bytes(100_000), {}]),
+        "structured": np.zeros(2, [("a", "f4"), ("é☃", "i2", (2,))]),
+        "dates": np.array(["2020-01-01"], "M8[D]"),
+        "durations": np.zeros(2, "m8[s]"),
+        "complex": np.zeros(2, "c16"),
+        "axes": np.zeros([1] * 9),
+    }
+    for name, save in {"stored": np.savez, "deflated": np.savez_compressed}.items():
+        save(folder / f"{name}.npz", x=ours["x"], **foreign, y=ours["y"])
+        with zipfile.ZipFile(folder / f"{name}.npz", "a") as archive:
+            archive.writestr("not an npy", "{}")
+            archive.writestr("bzip2", "notes", zipfile.ZIP_BZIP2)
+            with archive.open("no suffix", "w") as file:
+                np.save(file, ours["x"])
+    # What scipy.sparse.save_npz writes.
+    matrix = {"indices": np.int32([0, 1]), "indptr": np.int32([0, 1, 2]), "data": np.ones(2)}
+    np.savez_compressed(
+        folder / "sparse.npz", **matrix, format=b"csr", shape=(2, 2), _is_array=True
+    )
+    foreign = {
+        "8 bits": np.zeros(3_000_001, ml_dtypes.float8_e4m3fn),
+        "complex": np.zeros(2, "c8"),
+        "axes": foreign["axes"],
+    }
+    save_file({**ours, **foreign, "z": any_bits("?", (3,))}, folder / "all.safetensors")
+
+
 def make_bad(folder):
     np.save(folder / "pickled.npy", np.array([{}]))
     np.save(folder / "structured.npy", np.zeros(2, [("a", "f4"), ("b", "i2")]))
@@ -75,9 +138,6 @@ def make_bad(folder):
     np.save(folder / "text.npy", np.array(["a"]))
     np.save(folder / "bfloat16.npy", np.zeros(2, ml_dtypes.bfloat16))
     np.save(folder / "8-bit.npy", np.zeros(2, ml_dtypes.float8_e4m3fn))
-    np.savez(folder / "pickled.npz", a=np.array([{}]))
-    np.savez(folder / "text.npz", x=np.arange(3, dtype="i2"), names=np.array(["cat", "dog"]))
-    save_file({"a": np.zeros(2, "c8")}, folder / "complex.safetensors")
     with zipfile.ZipFile(folder / "bzip2.npz", "w", zipfile.ZIP_BZIP2) as archive:
         archive.write(folder / "complex.npy", "a.npy")
     (folder / "pickle.pkl").write_bytes(pickle.dumps([1]))
@@ -92,28 +152,44 @@ def describe(array):
     return [name, array.shape, hashlib.sha256(bits.tobytes()).hexdigest()]
 
 
+def is_ours(array):
+    if not isinstance(array, np.ndarray) or array.ndim > 8:
+        return False
+    return array.dtype.kind in "biuf" or array.dtype == ml_dtypes.bfloat16
+
+
 def read(path):
+    """The tensors and metadata, and if there are other entries their names."""
     metadata = {}
     if path.suffix == ".npy":
         arrays = {"arr_0": np.load(io.BytesIO(path.read_bytes()))}
     elif path.suffix == ".npz":
-        arrays = dict(np.load(path))
+        arrays = dict(np.load(path, allow_pickle=True))
     else:
         with safe_open(path, "numpy") as file:
-            arrays = {name: file.get_tensor(name) for name in file.keys()}  # noqa: SIM118
+            # The package gives NumPy no 8-bit floats.
+            arrays = {
+                name: None if "F8" in file.get_slice(name).get_dtype() else file.get_tensor(name)
+                for name in file.keys()  # noqa: SIM118
+            }
             metadata = file.metadata() or {}
-    return {"tensors": {name: describe(a) for name, a in arrays.items()}, "metadata": metadata}
+    tensors = {name: describe(array) for name, array in arrays.items() if is_ours(array)}
+    skipped = sorted(arrays.keys() - tensors.keys())
+    return {"tensors": tensors, "metadata": metadata} | ({"skipped": skipped} if skipped else {})
 
 
 def main(command, *paths):
     if command == "read":
         print(json.dumps([read(Path(path)) for path in paths]))
         return
-    for name, makers in {"good": [make_npy, make_collections], "bad": [make_bad]}.items():
-        folder = Path(paths[0], name)
+    good, mixed, bad = (Path(paths[0], name) for name in ["good", "mixed", "bad"])
+    for folder in good, mixed, bad:
         folder.mkdir()
-        for make in makers:
-            make(folder)
+    make_npy(good)
+    make_collections(good)
+    make_spellings(good, mixed)
+    make_mixed(mixed)
+    make_bad(bad)
 
 
 main(*sys.argv[1:])

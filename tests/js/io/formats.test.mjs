@@ -11,7 +11,7 @@ import { createRandom } from '../support/random.mjs';
 import { sizeOf } from '../support/reference.mjs';
 import { describeFile, makeFiles, readInPython, safetensorsOf, temporaryFolder } from './files.mjs';
 
-const { good, bad } = makeFiles();
+const { good, bad, mixed } = makeFiles();
 const READERS = {
   '.npy': (bytes) => ({ tensors: new Map([['arr_0', io.readNpy(bytes)]]) }),
   '.npz': (bytes) => ({ tensors: io.readNpz(bytes) }),
@@ -22,14 +22,6 @@ const read = (file, bytes = fs.readFileSync(file)) =>
 const entry = (dtype, shape, ...offsets) => ({ dtype, shape, data_offsets: offsets });
 
 describe('reading', () => {
-  it('takes the named arrays of an npz that holds text as well', () => {
-    const bytes = fs.readFileSync(bad['text.npz']);
-    const arrays = io.readNpz(bytes, { only: ['x'] });
-    assert.deepEqual([...arrays.keys()], ['x']);
-    assert.deepEqual(arrays.get('x').toArray(), [0, 1, 2]);
-    assert.throws(() => io.readNpz(bytes, { only: ['y'] }), /has no \['y'\].*'names.npy'/);
-  });
-
   it('agrees with Python on every file, in memory at an odd offset and through load', async () => {
     const files = Object.values(good);
     assert.ok(files.length > 180);
@@ -85,6 +77,98 @@ describe('reading', () => {
       safetensorsOf({ b: entry('BOOL', [2], 0, 2) }, [255, 0]),
     );
     assert.equal(tensors.get('b').sum().item(), 1);
+  });
+});
+
+describe('foreign entries', () => {
+  const bytesOf = (name) => fs.readFileSync(mixed[name]);
+
+  for (const name of ['stored.npz', 'deflated.npz', 'sparse.npz', 'all.safetensors']) {
+    it(`${name} gives the tensors that Python reads, and an error for each other name`, async () => {
+      const [expected] = readInPython([mixed[name]]);
+      const sources = [mixed[name], new Response(bytesOf(name))];
+      for (const file of [
+        read(mixed[name]),
+        ...(await Promise.all(sources.map((source) => io.load(source)))),
+      ]) {
+        assert.deepEqual(describeFile(file), expected);
+        for (const [key, reason] of file.skipped ?? file.tensors.skipped) {
+          assert.ok(reason.includes(key === 'format' ? 'text' : key), `${key}: ${reason}`);
+          assert.equal(file.tensors.has(key), false);
+          assertFails(() => file.tensors.get(key), 'format', `'${key}'`, reason);
+        }
+        assert.equal(file.tensors.get('absent'), undefined);
+      }
+    });
+  }
+
+  it('are all of the other dtypes, however NumPy spells them', () => {
+    const arrays = io.readNpz(bytesOf('spellings.npz'));
+    assert.deepEqual([...arrays.keys()], []);
+    assert.match(arrays.skipped.get('>D'), /complex/);
+    const unknown = [...arrays.skipped].filter(([, reason]) => reason.includes('unknown'));
+    assert.deepEqual(
+      unknown.filter(([descr]) => !/V|void/.test(descr)),
+      [],
+    );
+  });
+
+  it('may have any safetensors dtype, but may not be cut short', async () => {
+    const file = safetensorsOf(
+      { a: entry('F4', [2], 0, 1), b: entry('U8', [], 1, 2), c: entry('constructor', [1], 2, 4) },
+      [1, 2, 3, 4],
+    );
+    const { tensors, skipped } = io.readSafetensors(file);
+    assert.equal(tensors.get('b').item(), 2);
+    assert.match([...skipped].join(), /^a,.*8 bits.*c,.*unknown/);
+    await assert.rejects(io.load(new Response(file.subarray(0, -1))), /truncated/);
+  });
+
+  it('are an error in `only`, and otherwise are not looked at', () => {
+    const bytes = bytesOf('stored.npz');
+    const arrays = io.readNpz(bytes, { only: ['x'] });
+    assert.deepEqual([[...arrays.keys()], arrays.skipped.size], [['x'], 0]);
+    assert.equal(arrays.get('text'), undefined);
+    for (const name of ['text', 'not an npy'])
+      assertFails(() => io.readNpz(bytes, { only: ['x', name] }), 'format', name);
+    assertFails(() => io.readNpz(bytes, { only: ['w'] }), 'argument', "no ['w']", "'text.npy'");
+  });
+
+  it('are not what a damaged header is taken for', () => {
+    const bytes = Buffer.from(io.writeNpz({ a: Tensor.ones([2]) }));
+    bytes.write('<U4', bytes.indexOf('<f4'));
+    assertFails(() => io.readNpz(bytes), 'format', 'checksum');
+  });
+
+  it('leave results deeply equal to plain ones', async () => {
+    const [none, arrays] = [io.writeSafetensors({}), io.readNpz(bytesOf('sparse.npz'))];
+    for (const file of [io.readSafetensors(none), await io.load(new Blob([none]))]) {
+      assert.deepEqual(file, { tensors: new Map(), metadata: {} });
+      assert.deepEqual(file.skipped, new Map());
+    }
+    assert.deepEqual(arrays, new Map(arrays));
+  });
+
+  it('do not count towards maxExpandedBytes, and nor does what `only` leaves out', async () => {
+    const options = { maxExpandedBytes: 50_000 };
+    assert.equal(io.readNpz(bytesOf('deflated.npz'), options).size, 3);
+    assert.equal((await io.load(mixed['deflated.npz'], options)).tensors.size, 3);
+    const bytes = fs.readFileSync(good['deflated.npz']);
+    assert.equal(io.readNpz(bytes, { ...options, only: ['7'] }).size, 1);
+    assertFails(() => io.readNpz(bytes, { ...options, only: ['arr_0'] }), 'format', 'limit');
+  });
+
+  it('cost one look at each name in `only`', () => {
+    const [names, one] = [Array.from({ length: 20_000 }, (_, i) => `t${i}`), Tensor.ones([1])];
+    const bytes = io.writeNpz(new Map(names.map((name) => [name, one])));
+    let reads = 0;
+    const only = new Proxy(names, {
+      get(target, key) {
+        assert.ok(++reads < 10 * names.length, 'the names are searched for each entry');
+        return target[key];
+      },
+    });
+    assert.deepEqual([...io.readNpz(bytes, { only }).keys()], names);
   });
 });
 
@@ -204,8 +288,8 @@ describe('bad files', () => {
       'out of range': { a: entry('U8', [2 ** 40], 0, 2 ** 40) },
       'needs 8 bytes': { a: entry('F32', [2], 0, 4) },
       'goes on': { a: entry('U8', [3], 0, 3) },
-      '8 bits': { a: entry('F8_E4M3', [4], 0, 4) },
-      unknown: { a: entry('constructor', [4], 0, 4) },
+      'in order': { a: entry('F8_E4M3', [4], 4, 0) },
+      truncated: { a: entry('F8_E4M3', [5], 0, 5) },
       damaged: { a: entry('U8', [-4], 0, 4) },
       JSON: '{"a":',
     })) {
