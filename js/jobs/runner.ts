@@ -37,6 +37,7 @@ export interface Runner {
 
 interface Pending {
   request: Request;
+  signal?: AbortSignal;
   resolve(response: Response): void;
   reject(reason: unknown): void;
 }
@@ -55,8 +56,11 @@ export function createRunner(options?: RunnerOptions): Runner {
   const given = optionsOf('createRunner', options, ['maxBytes', 'workerUrl']);
   const maxBytes = maxBytesOf('createRunner', given.maxBytes);
   /** The first is the one in flight. */
-  const queue: Pending[] = [];
+  let queue: Pending[] = [];
+  /** How many unfinished jobs have each signal. They share one listener. */
+  const signalUses = new Map<AbortSignal, number>();
   let worker: WorkerHandle | undefined;
+  let isRestarting = false;
   let isClosed = false;
 
   function dropWorker(): void {
@@ -65,7 +69,7 @@ export function createRunner(options?: RunnerOptions): Runner {
   }
 
   function sendNext(): void {
-    while (queue.length) {
+    while (queue.length && !isRestarting) {
       try {
         worker ??= startWorker({
           script,
@@ -104,23 +108,40 @@ export function createRunner(options?: RunnerOptions): Runner {
     sendNext();
   }
 
-  function cancel(pending: Pending, reason: unknown): void {
-    const position = queue.indexOf(pending);
-    if (position < 0) return;
-    queue.splice(position, 1)[0].reject(reason);
-    if (position > 0) return;
+  function onAbort(): void {
+    const isAborted = ({ signal }: Pending) => signal?.aborted;
+    const aborted = queue.filter(isAborted);
+    const wasRunning = worker && aborted.length > 0 && aborted[0] === queue[0];
+    queue = queue.filter((pending) => !isAborted(pending));
+    for (const { reject, signal } of aborted) reject(signal?.reason);
+    if (!wasRunning) return;
     dropWorker();
-    sendNext();
+    if (!queue.length) return;
+    // Aborts come in bursts, from a loop or from timers, and each would otherwise cost a worker.
+    isRestarting = true;
+    setTimeout(() => {
+      isRestarting = false;
+      sendNext();
+    });
+  }
+
+  function countUse(signal: AbortSignal | undefined, change: 1 | -1): void {
+    if (!signal) return;
+    const uses = (signalUses.get(signal) ?? 0) + change;
+    if (uses) {
+      signalUses.set(signal, uses);
+      signal.addEventListener('abort', onAbort);
+    } else {
+      signalUses.delete(signal);
+      signal.removeEventListener('abort', onAbort);
+    }
   }
 
   function enqueue(request: Request, signal?: AbortSignal): Promise<Response> {
-    let abort: () => void;
+    countUse(signal, 1);
     return new Promise<Response>((resolve, reject) => {
-      const pending = { request, resolve, reject };
-      abort = () => cancel(pending, signal?.reason);
-      signal?.addEventListener('abort', abort);
-      if (queue.push(pending) === 1) sendNext();
-    }).finally(() => signal?.removeEventListener('abort', abort));
+      if (queue.push({ request, signal, resolve, reject }) === 1) sendNext();
+    }).finally(() => countUse(signal, -1));
   }
 
   async function run(job: unknown, runOptions?: unknown): Promise<JobResult<unknown>> {

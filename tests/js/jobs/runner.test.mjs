@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { once } from 'node:events';
+import { getEventListeners, once } from 'node:events';
 import { it } from 'node:test';
 import { Tensor, TensorError } from 'synor-tensor';
 import { createRunner } from 'synor-tensor/jobs';
@@ -72,6 +72,32 @@ it('aborts a job that is running, waiting or not yet sent', async (t) => {
   await Promise.all(aborted.map((job) => assert.rejects(job, { name: 'AbortError' })));
   await assertWorks(last);
 });
+
+const ABORTS = {
+  'one signal': (controls) => controls[0].abort(),
+  'a loop over their signals': (controls) => controls.map((control) => control.abort()),
+  'a timer each': (controls) => controls.map((control) => setTimeout(() => control.abort())),
+};
+
+for (const [way, abort] of Object.entries(ABORTS)) {
+  it(`starts no new worker for a queue that is aborted by ${way}`, async (t) => {
+    const runner = open(t);
+    const started = t.mock.fn();
+    process.on('worker', started);
+    t.after(() => process.off('worker', started));
+    const shared = way === 'one signal' && new AbortController();
+    const controls = Array.from({ length: 1000 }, () => shared || new AbortController());
+    const jobs = controls.map(({ signal }, i) => runner.run(i ? small : large(), { signal }));
+    assert.equal(getEventListeners(controls[0].signal, 'abort').length, 1);
+    abort(controls);
+    // Every timer is due before the first of them runs.
+    Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 5);
+    await Promise.all(jobs.map((job) => assert.rejects(job, { name: 'AbortError' })));
+    await assertWorks(runner.run(small));
+    assert.equal(started.mock.callCount(), 2, 'one for the first job, and one for the last');
+    assert.equal(getEventListeners(controls[0].signal, 'abort').length, 0);
+  });
+}
 
 it('rejects the job in flight when its worker dies, and runs the next', async (t) => {
   const runner = open(t);
