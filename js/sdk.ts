@@ -7,21 +7,25 @@ import type { FromOptions, NestedValues, Payload } from './types.ts';
 export type Precision = 'fp64' | 'fp32' | 'fp16' | 'bf16' | 'int8' | 'int4';
 
 /** The arrays that the SDK's tensors hold. */
-export type TensorData = Float32Array | Float64Array | Int32Array | Int8Array | Uint8Array;
+type Elements = Float32Array | Float64Array | Int32Array | Int8Array | Uint8Array;
+
+/** What a tensor is made from: a typed array, or nested arrays of numbers. */
+export type TensorData = Elements | Nested[];
 
 /** The size of each axis. */
 export type TensorShape = number[];
 
 type Nested = number | Nested[];
-type Input = TensorData | readonly (number | Input)[];
+type Input = Elements | readonly (number | Input)[];
 
 /** The `Tensor` of the main entry, with the SDK's narrower types on the SDK's members. */
 export interface Tensor extends FullTensor {
-  readonly data: TensorData;
+  readonly data: Elements;
   readonly dtype: Precision;
   get(...index: number[]): number;
   get<T extends Scalar>(...index: number[]): T;
-  toArray(): Nested;
+  /** Typed as an array, as in the SDK, though a 0-d tensor gives its number. */
+  toArray(): Nested[] | (Nested[] & number);
   toArray<T extends NestedValues>(): T;
   reshape(shape: readonly number[]): Tensor;
   to(dtype: Precision, options?: { copy?: boolean }): Tensor;

@@ -30,7 +30,10 @@ export const isData: Exactly<
   Tensor['data'],
   Float32Array | Float64Array | Int32Array | Int8Array | Uint8Array
 > = true;
-export const isNamed: Exactly<Tensor['data'], TensorData> = true;
+export const inputs: TensorData[] = [tensor.data, [1], rows, [[[1]]], tensor.toArray()];
+export const remade: Tensor[] = inputs.map((input) => Tensor.from(input));
+export const count: number = tensor.toArray().length + tensor.toArray().map(String).length;
+export const scalar = tensor.toArray() as number;
 tensor.set(1, 0);
 tensor.data[0] = 2;
 
