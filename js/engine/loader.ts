@@ -65,7 +65,7 @@ export function compileOrExplain(op: string, binary: Binary, isShared = false): 
     return compile(binary, isShared);
   } catch (cause) {
     const needs =
-      'the host must support WebAssembly with SIMD (Node 20, Chrome 91, Firefox 89, Safari 16.4), ' +
+      'the host must support WebAssembly with SIMD (Node 20, Chrome 115, Firefox 97, Safari 16.4), ' +
       "and a Content Security Policy must allow 'wasm-unsafe-eval' in script-src";
     return fail(
       'engine',

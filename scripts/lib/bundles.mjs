@@ -69,11 +69,9 @@ function binaryCode(file, { platform, binaries }) {
 }
 
 // A server bundle that is an ES module has no `require`. The other way needs Node 20.16.
-const withBuiltins = (code) =>
-  code.replace(
-    /^(var \w+ =) require(\("node:[\w/]+"\));$/gm,
-    'try { $1 require$2; } catch { $1 process.getBuiltinModule$2; }',
-  );
+const builtinCode = (name) =>
+  `try { module.exports = require('${name}'); }
+  catch { module.exports = process.getBuiltinModule('${name}'); }`;
 
 const extensionOf = (host) => (host.options.format === 'cjs' ? 'cjs' : 'js');
 
@@ -106,6 +104,13 @@ function resolver(host, importsCore) {
     build.onLoad({ filter: /./, namespace: 'script' }, async (found) => ({
       contents: (await bundleWorker(fromRoot(found.path), host)).code,
       loader: 'text',
+    }));
+    build.onResolve({ filter: /^node:/, namespace: 'file' }, (found) => ({
+      path: found.path,
+      namespace: 'builtin',
+    }));
+    build.onLoad({ filter: /./, namespace: 'builtin' }, (found) => ({
+      contents: builtinCode(found.path),
     }));
     if (!importsCore) return;
     build.onResolve({ filter: /^[./]+core\.ts$/ }, () => ({
@@ -155,7 +160,7 @@ async function bundle(source, host, importsCore = false) {
   const copied = Object.keys(result.metafile.inputs).find((file) => ENGINE_CODE.test(file));
   if (importsCore && copied) throw new Failure(`${source} must import ${copied} through ${CORE}.`);
   const [{ text }] = result.outputFiles;
-  const code = host.hasLines ? withBuiltins((await transform(text)).code) : text;
+  const code = host.hasLines ? (await transform(text)).code : text;
   return { code: code + licencesOf(result.metafile), exports };
 }
 

@@ -9,6 +9,8 @@ const conditionsOf = ({ name, source }) => ({
   workerd: `./dist/workerd/${name}.js`,
   node: { import: `./dist/node/${name}.mjs`, default: `./dist/node/${name}.cjs` },
   module: `./dist/browser/${name}.js`,
+  // Jest with jsdom says `browser` too, but can only `require`.
+  browser: { import: `./dist/browser/${name}.js` },
   require: `./dist/node/${name}.cjs`,
   default: `./dist/browser/${name}.js`,
 });

@@ -23,6 +23,15 @@ test('the types are right under every module resolution', () => {
   assert.match(runIn(project, bin('attw'), [project.tarball, ...flags]), /No problems found/);
 });
 
+test('Bun installs the tarball', () => {
+  const project = newProject();
+  fs.rmSync(project.pathOf('node_modules'), { recursive: true });
+  project.write('package.json', '{ "private": true, "type": "module" }');
+  const env = { BUN_INSTALL_CACHE_DIR: project.pathOf('.bun') };
+  runIn(project, bin('bun'), ['add', project.tarball], env);
+  assert.deepEqual(JSON.parse(runIn(project, 'node', ['print-check.js'])), ENTRY_NAMES);
+});
+
 test('the last commit installs from a git URL, with no C toolchain', () => {
   const project = newProject();
   fs.rmSync(project.pathOf('node_modules'), { recursive: true });

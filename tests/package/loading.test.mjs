@@ -60,7 +60,7 @@ function firstFailure() {
   }
 }
 
-const NEEDS_SIMD = /^engine: .*must support WebAssembly with SIMD \(Node 20, Chrome 91/;
+const NEEDS_SIMD = /^engine: .*must support WebAssembly with SIMD \(Node 20, Chrome 115/;
 
 test('a host without SIMD gets an error that says what is needed', () => {
   // On x64, V8 has no SIMD without SSE4.1. Elsewhere it cannot be turned off, so it is imitated.
