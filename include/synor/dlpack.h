@@ -16,6 +16,10 @@ syn_status syn_from_dlpack(struct DLManagedTensorVersioned *managed, syn_tensor 
 // takes a byte, and a tensor without storage cannot be kept alive, so both are refused.
 syn_status syn_to_dlpack(const syn_tensor *a, struct DLManagedTensorVersioned **managed);
 
+// As syn_to_dlpack, for a consumer such as PyTorch, which aborts on a negative stride and ignores
+// the read-only flag. A tensor with either is exported as a copy, with DLPack's is-copied flag.
+syn_status syn_to_dlpack_writable(const syn_tensor *a, struct DLManagedTensorVersioned **managed);
+
 SYN_END_DECLS
 
 #endif

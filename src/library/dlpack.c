@@ -1,3 +1,4 @@
+#include <synor/copy.h>
 #include <synor/dlpack.h>
 
 #include "base/dtype.h"
@@ -86,20 +87,31 @@ static void release_export(syn_dl_managed *managed) {
   syn_storage_release(record->own);
 }
 
-syn_status syn_to_dlpack(const syn_tensor *a, struct DLManagedTensorVersioned **managed) {
-  SYN_BEGIN("to_dlpack", TENSOR(a), POINTER(managed));
+static syn_status check_exportable(const syn_tensor *a) {
   if (a->dtype == SYN_INT4) return SYN_FAIL(DTYPE, "DLPack has no int4 of one byte; cast to int8");
   if (!a->storage) return SYN_FAIL(ARGUMENT, "the tensor has no storage; make it with syn_wrap");
+  return SYN_OK;
+}
+
+static bool is_read_only(const syn_tensor *a) {
+  return a->storage->is_read_only || syn_may_overlap_itself(a);
+}
+
+static bool has_negative_stride(const syn_tensor *a) {
+  for (int i = 0; i < a->rank; i++)
+    if (a->strides[i] < 0) return true;
+  return false;
+}
+
+static syn_status share(const syn_tensor *a, uint64_t flags,
+                        struct DLManagedTensorVersioned **managed) {
   syn_storage *own;
   void *bytes;
   SYN_TRY(syn_storage_new(sizeof(exported), &own, &bytes));
   exported *record = bytes;
-  const bool is_read_only = a->storage->is_read_only || syn_may_overlap_itself(a);
   *record = (exported){.own = own, .elements = syn_retain(a).storage};
-  record->managed = (syn_dl_managed){.major = SYN_DL_MAJOR,
-                                     .context = record,
-                                     .deleter = release_export,
-                                     .flags = is_read_only ? SYN_DL_READ_ONLY : 0};
+  record->managed = (syn_dl_managed){
+      .major = SYN_DL_MAJOR, .context = record, .deleter = release_export, .flags = flags};
   record->managed.tensor = (syn_dl_tensor){.data = syn_size(a) ? syn_data(a) : NULL,
                                            .device_type = SYN_DL_CPU,
                                            .rank = a->rank,
@@ -114,4 +126,21 @@ syn_status syn_to_dlpack(const syn_tensor *a, struct DLManagedTensorVersioned **
   }
   *managed = (struct DLManagedTensorVersioned *)&record->managed;
   return SYN_OK;
+}
+
+syn_status syn_to_dlpack(const syn_tensor *a, struct DLManagedTensorVersioned **managed) {
+  SYN_BEGIN("to_dlpack", TENSOR(a), POINTER(managed));
+  SYN_TRY(check_exportable(a));
+  return share(a, is_read_only(a) ? SYN_DL_READ_ONLY : 0, managed);
+}
+
+syn_status syn_to_dlpack_writable(const syn_tensor *a, struct DLManagedTensorVersioned **managed) {
+  SYN_BEGIN("to_dlpack_writable", TENSOR(a), POINTER(managed));
+  SYN_TRY(check_exportable(a));
+  if (!is_read_only(a) && !has_negative_stride(a)) return share(a, 0, managed);
+  syn_tensor copy = {0};
+  SYN_TRY(syn_clone(a, &copy));
+  const syn_status status = share(&copy, SYN_DL_IS_COPIED, managed);
+  syn_release(&copy);
+  return status;
 }

@@ -90,7 +90,9 @@ syn_status call_to_array(scene *s) {
 
 syn_status call_dlpack(scene *s) {
   struct DLManagedTensorVersioned *managed;
-  syn_status status = syn_to_dlpack(draw_tensor(s), &managed);
+  const syn_tensor *a = draw_tensor(s);
+  syn_status status =
+      draw_rarely(s) ? syn_to_dlpack_writable(a, &managed) : syn_to_dlpack(a, &managed);
   if (status != SYN_OK) return status;
   syn_dl_managed *exported = (syn_dl_managed *)managed;
   if (draw_rarely(s)) exported->tensor.lanes = 2;

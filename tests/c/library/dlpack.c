@@ -53,7 +53,48 @@ static void check_exports(void) {
   CHECK(syn_to_dlpack(&a, &managed) == SYN_ERROR_ARGUMENT);
 }
 
+// Exports the 2 x 2 tensor `a`, releases it, and writes to every element of the export.
+static void check_writable(syn_tensor *a, uint64_t flags, const float *expected) {
+  struct DLManagedTensorVersioned *managed;
+  CHECK_OK(syn_to_dlpack_writable(a, &managed));
+  syn_dl_managed *exported = (syn_dl_managed *)managed;
+  float *values = exported->tensor.data;
+  const int64_t *strides = exported->tensor.strides;
+  CHECK(exported->flags == flags && (values == syn_data(a)) == !flags);
+  CHECK(strides[0] > 0 && strides[1] > 0);
+  syn_release(a);
+  for (int i = 0; i < 4; i++) {
+    float *item = &values[i / 2 * strides[0] + i % 2 * strides[1]];
+    CHECK(*item == expected[i]);
+    *item = 0;
+  }
+  exported->deleter(exported);
+}
+
+static void check_writable_exports(void) {
+  describe("writable exports");
+  float values[] = {1, 2, 3, 4};
+  const syn_layout square = {SYN_SHAPE(2, 2)}, row = {SYN_SHAPE(2)};
+  syn_tensor a, view;
+  CHECK_OK(syn_wrap_const(values, sizeof values, SYN_FP32, &square, NULL, NULL, &a));
+  check_writable(&a, SYN_DL_IS_COPIED, (float[]){1, 2, 3, 4});
+
+  CHECK_OK(syn_wrap(values, sizeof values, SYN_FP32, &row, NULL, NULL, &a));
+  CHECK_OK(syn_expand(&a, LIST(2, 2), &view));
+  syn_release(&a);
+  check_writable(&view, SYN_DL_IS_COPIED, (float[]){1, 2, 1, 2});
+
+  CHECK_OK(syn_wrap(values, sizeof values, SYN_FP32, &square, NULL, NULL, &a));
+  CHECK_OK(syn_flip(&a, LIST(1), &view));
+  check_writable(&view, SYN_DL_IS_COPIED, (float[]){2, 1, 4, 3});
+  CHECK_OK(syn_transpose(&a, 0, 1, &view));
+  syn_release(&a);
+  check_writable(&view, 0, (float[]){1, 3, 2, 4});
+  CHECK(values[1] == 0);
+}
+
 void test_library_dlpack(void) {
   check_imports();
   check_exports();
+  check_writable_exports();
 }
