@@ -6,6 +6,7 @@ import numpy as np
 from dtypes import (
     DTYPES,
     FLOATS,
+    LIMITS,
     Refused,
     cast,
     common_dtype,
@@ -231,6 +232,10 @@ def clamp(_, source):
     def oracle(a, low, high):
         dtype = common_dtype(*(x for x in (a, low, high) if x is not None))
         values = operand_as(a, dtype)
+        # As np.clip does, drop a number that is past the dtype on its own side.
+        if dtype not in FLOATS:
+            low = None if is_number(low) and low < LIMITS[dtype][0] else low
+            high = None if is_number(high) and high > LIMITS[dtype][1] else high
         bounds = [None if x is None else operand_as(x, dtype) for x in (low, high)]
         for bound, function in zip(bounds, [np.maximum, np.minimum], strict=True):
             values = values if bound is None else function(values, bound)

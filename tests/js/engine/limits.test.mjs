@@ -53,13 +53,10 @@ describe('borrow gives out a copy', () => {
     Uint8ClampedArray: (a) => new Uint8ClampedArray(a.buffer, a.byteOffset, a.byteLength),
     ArrayBuffer: (a) => a.buffer,
   };
-  for (const [name, escape] of Object.entries(escapes)) {
+  for (const [name, leak] of Object.entries(escapes)) {
     it(`of a returned ${name}, also inside an object`, () => {
       const tensor = Tensor.full([100], 7, 'uint8');
-      const results = [
-        tensor.borrow(escape),
-        tensor.borrow((a) => ({ list: [escape(a)] })).list[0],
-      ];
+      const results = [tensor.borrow(leak), tensor.borrow((a) => ({ list: [leak(a)] })).list[0]];
       tensor.fill(9);
       for (const result of results) {
         assert.equal(result.constructor.name, name);
