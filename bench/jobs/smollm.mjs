@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { engineInfo } from 'synor-tensor';
 import { useThreads } from 'synor-tensor/threads';
-import { filesOf } from '../../examples/models/hub.mjs';
+import { filesOf } from '../../examples/models/files.mjs';
 import { chatPrompt, openSmolLm, SMOLLM } from '../../examples/models/smollm.mjs';
 
 const PROMPT = chatPrompt('Explain in detail how a pendulum clock works.');

@@ -1,5 +1,5 @@
 import { setTimeout as pause } from 'node:timers/promises';
-import { filesOf, modelFile } from '../../examples/models/hub.mjs';
+import { filesOf, modelFile } from '../../examples/models/files.mjs';
 import { MINILM } from '../../examples/models/minilm.mjs';
 import { formatRatio, formatTable, formatTime } from '../harness/format.mjs';
 import { versionOf } from '../harness/packages.mjs';

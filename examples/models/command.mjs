@@ -1,7 +1,7 @@
 // What the three commands share.
 import { parseArgs } from 'node:util';
 import { useThreads } from 'synor-tensor/threads';
-import { filesOf } from './hub.mjs';
+import { filesOf } from './files.mjs';
 
 /** Calls `main({ files, precision, words })`, on all cores unless `--threads` says otherwise. */
 export async function runCommand({ usage, model, leastWords = 1 }, main) {

@@ -2,23 +2,32 @@
 import { Tokenizer } from '@huggingface/tokenizers';
 import { scope, Tensor } from 'synor-tensor';
 import { attention, layerNorm, linear } from 'synor-tensor/nn';
+import { ACTIVATIONS, checkConfig, tensorOf } from './checkpoint.mjs';
 import { inPrecision } from './precision.mjs';
 
 export const MINILM = 'sentence-transformers/all-MiniLM-L6-v2';
 const MAX_TOKENS = 256;
+const SUPPORTED = {
+  model_type: ['bert'],
+  hidden_act: Object.keys(ACTIVATIONS),
+  is_decoder: [false],
+  position_embedding_type: ['absolute'],
+  quantization_config: [],
+};
 
 /** Gives `embed(ids)`, a unit vector. It keeps copies, so `tensors` may be disposed. */
 export function createEncoder(config, tensors, precision = 'fp32') {
-  const { num_attention_heads: heads, layer_norm_eps: eps } = config;
+  const { num_attention_heads: heads, layer_norm_eps: eps = 1e-12 } = config;
+  const activation = ACTIVATIONS[config.hidden_act ?? 'gelu'];
   const joined = (names, part) =>
-    Tensor.concat(names.map((name) => tensors.get(`${name}.${part}`)));
+    Tensor.concat(names.map((name) => tensorOf(tensors, `${name}.${part}`)));
   const dense = (...names) =>
     scope(() => [inPrecision(joined(names, 'weight'), precision), joined(names, 'bias')]);
   const norm = (name) => [joined([name], 'weight'), joined([name], 'bias'), { eps }];
 
-  const table = (name) => tensors.get(`embeddings.${name}_embeddings.weight`);
+  const table = (name) => tensorOf(tensors, `embeddings.${name}_embeddings.weight`);
   const words = inPrecision(table('word'), precision);
-  const positions = table('position').add(table('token_type').slice(0));
+  const positions = table('position').to('fp32').add(table('token_type').slice(0));
   const firstNorm = norm('embeddings.LayerNorm');
   const layers = Array.from({ length: config.num_hidden_layers }, (_, i) => {
     const at = `encoder.layer.${i}`;
@@ -37,7 +46,7 @@ export function createEncoder(config, tensors, precision = 'fp32') {
     const attended = attention(...qkv.transpose(1, 2).split(3, 1));
     const merged = linear(attended.transpose(1, 2).reshape(x.shape), ...layer.merge);
     const y = layerNorm(merged.add(x), ...layer.mergeNorm);
-    const hidden = linear(y, ...layer.up, { activation: 'gelu' });
+    const hidden = linear(y, ...layer.up, { activation });
     return layerNorm(linear(hidden, ...layer.down).add(y), ...layer.downNorm);
   }
 
@@ -52,17 +61,20 @@ export function createEncoder(config, tensors, precision = 'fp32') {
 
 /** Gives `embed(text)`. `files` has `json(name)` and `tensors(name)`. */
 export async function openMiniLm(files, precision) {
+  const config = await files.json('config.json');
+  checkConfig(config, SUPPORTED);
+  const maxTokens = Math.min(MAX_TOKENS, config.max_position_embeddings ?? MAX_TOKENS);
   const tokenizer = new Tokenizer(
     await files.json('tokenizer.json'),
     await files.json('tokenizer_config.json'),
   );
   const tensors = await files.tensors('model.safetensors');
-  const embed = createEncoder(await files.json('config.json'), tensors, precision);
+  const embed = createEncoder(config, tensors, precision);
   for (const tensor of tensors.values()) tensor.dispose();
   return (text) => {
     const { ids } = tokenizer.encode(text);
     // A long text is cut, but keeps its closing token.
-    ids.splice(MAX_TOKENS - 1, ids.length - MAX_TOKENS);
+    ids.splice(maxTokens - 1, ids.length - maxTokens);
     return embed(ids);
   };
 }

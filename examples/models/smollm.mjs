@@ -2,6 +2,7 @@
 import { Tokenizer } from '@huggingface/tokenizers';
 import { scope, Tensor } from 'synor-tensor';
 import { attention, linear, logSoftmax, rmsNorm, rope } from 'synor-tensor/nn';
+import { ACTIVATIONS, checkConfig, tensorOf } from './checkpoint.mjs';
 import { inPrecision } from './precision.mjs';
 
 export const SMOLLM = 'HuggingFaceTB/SmolLM2-135M-Instruct';
@@ -9,8 +10,38 @@ export const SMOLLM = 'HuggingFaceTB/SmolLM2-135M-Instruct';
 export const chatPrompt = (question) =>
   `<|im_start|>user\n${question}<|im_end|>\n<|im_start|>assistant\n`;
 
+const SUPPORTED = {
+  model_type: ['llama'],
+  hidden_act: Object.keys(ACTIVATIONS),
+  attention_bias: [false],
+  mlp_bias: [false],
+  quantization_config: [],
+  rope_interleaved: [false],
+  partial_rotary_factor: [1],
+  'rope_parameters.partial_rotary_factor': [1],
+  'rope_parameters.rope_type': ['default'],
+  'rope_parameters.type': ['default'],
+  'rope_scaling.partial_rotary_factor': [1],
+  'rope_scaling.rope_type': ['default'],
+  'rope_scaling.type': ['default'],
+};
+
+/** The config with transformers' defaults. Its version 5 moved `rope_theta`. */
+function readConfig(config) {
+  checkConfig(config, SUPPORTED);
+  const rotary = config.rope_scaling ?? config.rope_parameters;
+  return {
+    ...config,
+    head_dim: config.head_dim ?? config.hidden_size / config.num_attention_heads,
+    hidden_act: config.hidden_act ?? 'silu',
+    num_key_value_heads: config.num_key_value_heads ?? config.num_attention_heads,
+    rms_norm_eps: config.rms_norm_eps ?? 1e-6,
+    rope_theta: rotary?.rope_theta ?? config.rope_theta ?? 10_000,
+  };
+}
+
 function readWeights(config, tensors, precision) {
-  const weight = (name) => tensors.get(`model.${name}.weight`);
+  const weight = (name) => tensorOf(tensors, `model.${name}.weight`);
   const matrix = (...names) =>
     scope(() => inPrecision(Tensor.concat(names.map(weight)), precision));
   const vector = (name) => weight(name).to('fp32', { copy: true });
@@ -23,13 +54,17 @@ function readWeights(config, tensors, precision) {
     up: matrix(`layers.${i}.mlp.up_proj`),
     down: matrix(`layers.${i}.mlp.down_proj`),
   }));
-  // The table of words is the output layer too.
-  return { words: matrix('embed_tokens'), lastNorm: vector('norm'), layers };
+  const words = matrix('embed_tokens');
+  // A tied model saves no output layer, and uses its table of words.
+  const isTied = config.tie_word_embeddings && !tensors.has('lm_head.weight');
+  const head = isTied ? words : inPrecision(tensorOf(tensors, 'lm_head.weight'), precision);
+  return { words, head, lastNorm: vector('norm'), layers };
 }
 
-function createDecoder(config, { words, lastNorm, layers }) {
+function createDecoder(config, { words, head, lastNorm, layers }) {
   const { num_attention_heads: heads, num_key_value_heads: keyHeads, rope_theta: base } = config;
   const norm = { eps: config.rms_norm_eps };
+  const activation = ACTIVATIONS[config.hidden_act];
 
   function decode(x, layer, [keys, values], offset) {
     const end = offset + x.shape[0];
@@ -43,15 +78,15 @@ function createDecoder(config, { words, lastNorm, layers }) {
     rowsOf(keys, offset).assign(k);
     rowsOf(values, offset).assign(v);
     const attended = attention(q, rowsOf(keys, 0), rowsOf(values, 0), { causal: true });
-    const y = linear(attended.transpose(1, 2).reshape(x.shape), layer.merge).add(x);
+    const y = linear(attended.transpose(1, 2).reshape([x.shape[0], -1]), layer.merge).add(x);
     const z = rmsNorm(y, layer.mlpNorm, norm);
-    const hidden = linear(z, layer.gate, { activation: 'silu' }).mul(linear(z, layer.up));
+    const hidden = linear(z, layer.gate, { activation }).mul(linear(z, layer.up));
     return linear(hidden, layer.down).add(y);
   }
 
   /** Gives `read(ids, rows)`, which takes in more tokens and gives the logits after some of them. */
   return function start(maxTokens) {
-    const shape = [1, keyHeads, maxTokens, config.hidden_size / heads];
+    const shape = [1, keyHeads, maxTokens, config.head_dim];
     const caches = layers.map(() => [Tensor.zeros(shape), Tensor.zeros(shape)]);
     let offset = 0;
     return (ids, rows = -1) =>
@@ -60,25 +95,25 @@ function createDecoder(config, { words, lastNorm, layers }) {
         for (const [i, layer] of layers.entries())
           x = scope(() => decode(x, layer, caches[i], offset));
         offset += ids.length;
-        return linear(rmsNorm(x.slice(rows), lastNorm, norm), words);
+        return linear(rmsNorm(x.slice(rows), lastNorm, norm), head);
       });
   };
 }
 
 /** `files` has `json(name)` and `tensors(name)`. */
 export async function openSmolLm(files, precision = 'q8_0') {
+  const config = readConfig(await files.json('config.json'));
   const tokenizer = new Tokenizer(
     await files.json('tokenizer.json'),
     await files.json('tokenizer_config.json'),
   );
-  const [config, tensors] = [
-    await files.json('config.json'),
-    await files.tensors('model.safetensors'),
-  ];
+  const tensors = await files.tensors('model.safetensors');
   const weights = readWeights(config, tensors, precision);
   for (const tensor of tensors.values()) tensor.dispose();
   const start = createDecoder(config, weights);
-  const parts = [weights.words, weights.lastNorm, ...weights.layers.flatMap(Object.values)];
+  const { layers, ...ends } = weights;
+  const parts = [...new Set([ends, ...layers].flatMap(Object.values))];
+  const endings = [config.eos_token_id].flat();
 
   return {
     tokenizer,
@@ -90,7 +125,7 @@ export async function openSmolLm(files, precision = 'q8_0') {
       const read = start(ids.length + maxTokens);
       for (let i = 0; i < maxTokens; i++) {
         ids = [scope(() => read(ids).argmax().item())];
-        if (ids[0] === config.eos_token_id) return;
+        if (endings.includes(ids[0])) return;
         yield ids[0];
       }
     },

@@ -13,12 +13,12 @@ async function addressFrom(output) {
 }
 
 /** Runs the script behind `npm run demo`, and a browser, until the tests end. */
-export async function startDemo() {
+export async function startDemo(launch = launchChromium) {
   const server = spawn(process.execPath, [fromRoot('scripts/demo.mjs')], {
     stdio: ['ignore', 'pipe', 'inherit'],
   });
   process.on('exit', () => server.kill());
-  const [address, browser] = await Promise.all([addressFrom(server.stdout), launchChromium()]);
+  const [address, browser] = await Promise.all([addressFrom(server.stdout), launch()]);
   after(() => {
     server.kill();
     return browser.close();

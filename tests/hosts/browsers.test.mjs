@@ -1,9 +1,6 @@
 // The op sweep and the smoke check in each browser engine.
 import assert from 'node:assert/strict';
-import { createRequire } from 'node:module';
-import path from 'node:path';
 import { test } from 'node:test';
-import { findOnPath } from '../../scripts/lib/process.mjs';
 import { fromRoot } from '../../scripts/lib/project.mjs';
 import { serveFolder } from '../../scripts/lib/static-server.mjs';
 import { ISOLATED } from '../app/check-site.mjs';
@@ -11,15 +8,10 @@ import { ENTRY_NAMES } from '../app/project.mjs';
 import { writeUnbundledSite } from '../app/unbundled.mjs';
 import { launchChromium } from '../browser/chromium.mjs';
 import { casesFile } from '../oracle/cases.mjs';
-import { newProject, startProgram, startServer, tools } from './tools.mjs';
+import { launchFirefox } from './firefox.mjs';
+import { newProject, required, startProgram, startServer } from './tools.mjs';
 
 const SCRIPT_TIMEOUT_MS = 600_000;
-
-function required(debianPackage, ...names) {
-  const found = findOnPath(...names);
-  assert.ok(found, `${names[0]} was not found. On Debian: \`apt-get install ${debianPackage}\`.`);
-  return found;
-}
 
 // Each opens `url` until the test `t` ends, and returns a function that evaluates an expression.
 const BROWSERS = {
@@ -31,16 +23,8 @@ const BROWSERS = {
     return (expression) => page.evaluate(expression);
   },
 
-  // Playwright needs its own build of Firefox. Puppeteer drives a stock one, over WebDriver BiDi.
   async Firefox(t, url) {
-    const { launch } = createRequire(path.join(tools, 'package.json'))('puppeteer-core');
-    const browser = await launch({
-      browser: 'firefox',
-      executablePath: required('firefox-esr', 'firefox-esr', 'firefox'),
-      extraPrefsFirefox: { 'network.dns.disabled': true, 'network.proxy.type': 0 },
-      protocolTimeout: SCRIPT_TIMEOUT_MS,
-      timeout: 120_000,
-    });
+    const browser = await launchFirefox({ protocolTimeout: SCRIPT_TIMEOUT_MS });
     t.after(() => browser.close());
     const page = await browser.newPage();
     await page.goto(url);

@@ -5,11 +5,18 @@ import { once } from 'node:events';
 import { createServer } from 'node:net';
 import path from 'node:path';
 import { setTimeout as pause } from 'node:timers/promises';
+import { findOnPath } from '../../scripts/lib/process.mjs';
 import { hostTools, hostToolsEnv } from '../../scripts/toolchain.mjs';
 import { createProject } from '../app/project.mjs';
 
 export const tools = hostTools();
 export const bin = (name) => path.join(tools, 'node_modules/.bin', name);
+
+export function required(debianPackage, ...names) {
+  const found = findOnPath(...names);
+  assert.ok(found, `${names[0]} was not found. On Debian: \`apt-get install ${debianPackage}\`.`);
+  return found;
+}
 
 /** A new project. It lies under the tools, so it can import them. */
 export function newProject() {

@@ -6,9 +6,9 @@ import { test } from 'node:test';
 import { Tensor } from 'synor-tensor';
 import { load } from 'synor-tensor/io';
 import { useThreads } from 'synor-tensor/threads';
-import { filesOf, modelFile } from '../../examples/models/hub.mjs';
+import { filesOf, modelFile } from '../../examples/models/files.mjs';
 import { MINILM, openMiniLm } from '../../examples/models/minilm.mjs';
-import { createResNet, RESNET } from '../../examples/models/resnet.mjs';
+import { openResNet, RESNET } from '../../examples/models/resnet.mjs';
 import { chatPrompt, openSmolLm, SMOLLM } from '../../examples/models/smollm.mjs';
 import { capture } from '../../scripts/lib/process.mjs';
 import { fromRoot, readIfPresent } from '../../scripts/lib/project.mjs';
@@ -72,7 +72,7 @@ for (const [precision, most] of Object.entries({ bf16: 1.0001, q8_0: 1.02, q4_0:
 }
 
 test("ResNet-18's logits are within 0.001", async (t) => {
-  const classify = createResNet(await filesOf(RESNET).tensors('model.safetensors'));
+  const classify = await openResNet(filesOf(RESNET));
   const error = classify(tensors.get('images')).sub(tensors.get('logits')).abs().max().item();
   t.diagnostic(`the largest error is ${error}`);
   assert.ok(error < 1e-3);

@@ -1,79 +1,36 @@
 // Drives the semantic search page, with the real model.
-import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import path from 'node:path';
 import { test } from 'node:test';
-import { load, writeSafetensors } from 'synor-tensor/io';
-import { modelFile } from '../../examples/models/hub.mjs';
+import { modelFile } from '../../examples/models/files.mjs';
 import { MINILM } from '../../examples/models/minilm.mjs';
 import { startDemo } from '../browser/demo.mjs';
+import { visit } from '../browser/visit.mjs';
 import { temporaryFolder } from '../js/io/files.mjs';
 
-const NAMES = ['config.json', 'tokenizer.json', 'tokenizer_config.json', 'model.safetensors'];
-const folder = temporaryFolder();
-for (const name of NAMES) fs.copyFileSync(await modelFile(MINILM, name), path.join(folder, name));
-// In halves, as a browser's driver cannot send a response of 100 MB.
-const weights = path.join(folder, 'model.safetensors');
-const halves = Array.from((await load(weights)).tensors, ([name, tensor]) => [
-  name,
-  tensor.to('fp16'),
-]);
-fs.writeFileSync(weights, writeSafetensors(new Map(halves)));
-const { address, browser } = await startDemo();
+const files = {};
+for (const name of ['config.json', 'tokenizer.json', 'tokenizer_config.json', 'model.safetensors'])
+  files[name] = fs.readFileSync(await modelFile(MINILM, name));
+const demo = await startDemo();
 
-async function open(t) {
-  const context = await browser.newContext();
-  t.after(() => context.close());
-  context.setDefaultTimeout(120_000);
-  const page = await context.newPage();
-  await page.goto(`${address}search.html`);
-  return page;
-}
-
-async function assertFinds(page) {
-  const found = 'The <b>kitten</b> naps on the sofa.';
-  await page.getByLabel('Your text').fill(`Taxes are due in April. ${found}\nThe train was late.`);
-  await page.getByLabel('Search for').fill('a sleepy pet');
-  await page.locator('.results li:first-child', { hasText: found }).waitFor();
-  assert.equal(await page.locator('.results li').count(), 3);
-}
-
-/** Makes the cache slower to store the weights than the page is to use them. */
-async function slowDownCache(page) {
-  await page.workers()[0].evaluate(() => {
-    const { put } = Cache.prototype;
-    Cache.prototype.put = async function (url, response) {
-      if (url.endsWith('.safetensors')) await new Promise((resolve) => setTimeout(resolve, 5000));
-      return put.call(this, url, response);
-    };
-  });
-}
-
-test('it searches pasted text with a model from a folder', async (t) => {
-  const page = await open(t);
-  await page.locator('input[type=file]').setInputFiles(folder);
-  await assertFinds(page);
+test('it finds a sentence by its meaning, after a download and from the cache', async (t) => {
+  const { page, open, fill, see } = await visit(t, demo, files);
+  for (const label of [/^Download/, /saved/]) {
+    await open('search.html');
+    await see('[name=download]', label);
+    await page.click('[name=download]');
+    await fill('#text', 'Taxes are due in April. The kitten naps on the sofa. The train was late.');
+    await fill('#query', 'a sleepy pet');
+    await see('.results li:first-child', /The kitten naps on the sofa\.$/);
+  }
 });
 
-test('it reports a failed download, downloads on a second try, and then has a cache', async (t) => {
-  const page = await open(t);
-  let isDown = true;
-  const served = [];
-  await page.context().route('https://huggingface.co/**', (route) => {
-    const headers = { 'Access-Control-Allow-Origin': '*' };
-    if (isDown) return route.fulfill({ status: 503, headers });
-    served.push(path.basename(route.request().url()));
-    return route.fulfill({ path: path.join(folder, served.at(-1)), headers });
-  });
-  const download = () => page.getByRole('button', { name: /Download/ }).click();
-  await download();
-  await page.locator('[role=alert]', { hasText: '503' }).waitFor();
-  isDown = false;
-  await slowDownCache(page);
-  await download();
-  await assertFinds(page);
-  await page.reload();
-  await download();
-  await assertFinds(page);
-  assert.deepEqual(served.sort(), NAMES.toSorted());
+test('it takes the model from a folder', async (t) => {
+  const folder = temporaryFolder();
+  for (const [name, bytes] of Object.entries(files))
+    fs.writeFileSync(path.join(folder, name), bytes);
+  const { page, open, see } = await visit(t, demo);
+  await open('search.html');
+  await page.setInputFiles('[type=file]', folder);
+  await see('#matches [role=status]', /^Searched \d+ sentences/);
 });

@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { load } from 'synor-tensor/io';
-import { modelFile } from '../../examples/models/hub.mjs';
+import { modelFile } from '../../examples/models/files.mjs';
 import { describeFile, readInPython } from '../js/io/files.mjs';
 
 test("every tensor of all-MiniLM-L6-v2 is as Python's reader gives it", async () => {

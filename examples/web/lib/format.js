@@ -1,9 +1,13 @@
-/** Whole numbers in full, and others to `digits` significant digits. */
+/** Every digit before the point, and after it as many as make `digits` significant ones. */
 export function formatNumber(value, digits = 5) {
   if (typeof value === 'bigint' || Number.isSafeInteger(value)) return value.toLocaleString('en');
-  const isExtreme = Math.abs(value) < 1e-4 || Math.abs(value) >= 1e9;
+  const isExtreme = Math.abs(value) < 1e-4 || Math.abs(value) > Number.MAX_SAFE_INTEGER;
   if (isExtreme) return value.toExponential(digits - 1).replace(/\.?0+e/, 'e');
-  return value.toLocaleString('en', { maximumSignificantDigits: digits });
+  return value.toLocaleString('en', {
+    maximumSignificantDigits: digits,
+    maximumFractionDigits: 0,
+    roundingPriority: 'morePrecision',
+  });
 }
 
 export function formatBytes(bytes) {

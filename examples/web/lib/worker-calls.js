@@ -46,24 +46,29 @@ export function superseding() {
 }
 
 /**
- * In the worker: answers calls with `tasks[name](input, report)`. A long task awaits
- * `report(progress)` often, which lets other calls in, and throws once the task is cancelled.
+ * In the worker: answers calls with `tasks[name](input, { report, onProgress, signal })`.
+ * A long computation awaits `report(progress)` often, which lets other calls in, and throws once
+ * the task is cancelled. A task that waits for bytes passes on `signal`, and `onProgress`, which
+ * takes `{ loaded, total }`.
  * Call this before any top-level `await`, or the first messages are lost.
  */
 export function serve(tasks) {
-  const running = new Set();
+  const running = new Map();
 
   self.addEventListener('message', async ({ data: { id, name, input, cancel } }) => {
-    if (cancel) return void running.delete(id);
+    if (cancel) return running.get(id)?.abort();
+    const controller = new AbortController();
+    const { signal } = controller;
     const send = (type, value) => self.postMessage({ id, type, value });
     const report = async (progress) => {
       send('progress', progress);
       await new Promise((resolve) => setTimeout(resolve));
-      if (!running.has(id)) throw new Error('Cancelled');
+      signal.throwIfAborted();
     };
-    running.add(id);
+    const onProgress = ({ loaded, total }) => send('progress', total ? loaded / total : 0);
+    running.set(id, controller);
     try {
-      send('resolve', await tasks[name](input, report));
+      send('resolve', await tasks[name](input, { report, onProgress, signal }));
     } catch (error) {
       send('reject', new Error(error.message));
     } finally {

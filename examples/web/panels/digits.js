@@ -20,7 +20,7 @@ export function mountDigits(panel, call) {
   const nextSignal = superseding();
   let examples = 0;
 
-  function render({ digit, pixels, neighbours, ms }) {
+  function render({ digit, pixels, neighbours, ms }, remark) {
     const agrees = ({ label }) => digit !== undefined && label === digit;
     const tile = (one) =>
       element('li', agrees(one) && 'agrees', thumbnail(one.pixels), one.label ?? '–');
@@ -28,25 +28,27 @@ export function mountDigits(panel, call) {
     part('.seen').replaceChildren(thumbnail(pixels));
     part('.neighbours').replaceChildren(...neighbours.map(tile));
     part('.summary').textContent =
-      digit === undefined
-        ? 'Waiting for a drawing.'
-        : `${neighbours.filter(agrees).length} of the ${neighbours.length} nearest agree. ` +
-          `Found in ${formatNumber(ms, 2)} ms.`;
+      remark ??
+      `${neighbours.filter(agrees).length} of the ${neighbours.length} nearest agree. ` +
+        `Found in ${formatNumber(ms, 2)} ms.`;
   }
 
   const show = drawingPad(part('.pad'), async (strokes) => {
     const signal = nextSignal();
     part('.error').textContent = '';
+    if (strokes.length === 0) return render(BLANK, 'Waiting for a drawing.');
+    render(BLANK, 'Reading…');
     try {
-      render(strokes.length > 0 ? await call('classify', strokes, { signal }) : BLANK);
+      render(await call('classify', strokes, { signal }));
     } catch (error) {
-      if (!signal.aborted) part('.error').textContent = error.message;
+      if (signal.aborted) return;
+      render(BLANK, '');
+      part('.error').textContent = error.message;
     }
   });
 
   const showExample = () => show(exampleDigit(examples++));
   part('[name=clear]').addEventListener('click', () => show([]));
   part('[name=example]').addEventListener('click', showExample);
-  render(BLANK);
   showExample();
 }

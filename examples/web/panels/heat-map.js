@@ -23,7 +23,8 @@ function caption({ shape, map, nans, infinities }) {
   const isSampled = size(map.shape) !== size(map.fullShape);
   return [
     shape.length > 2 && `The leading axes are stacked as rows, giving ${size(map.fullShape)}.`,
-    isSampled && `An even sample of ${size(map.shape)} is shown; the statistics are not sampled.`,
+    isSampled &&
+      `An even sample of ${size(map.shape)} is shown, which misses no NaN or infinity; the statistics are not sampled.`,
     nans > 0 && 'NaN is cyan.',
     infinities > 0 && 'Infinities are grey.',
     nans + infinities > 0 && 'The statistics cover only finite elements.',

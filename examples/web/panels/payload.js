@@ -39,6 +39,7 @@ export function mountPayload(panel, call) {
     (selector) => panel.querySelector(selector),
   );
   const names = panel.querySelector('select');
+  const skippedNote = panel.querySelector('.skipped');
   const nextSignal = superseding();
   let typing;
 
@@ -47,15 +48,32 @@ export function mountPayload(panel, call) {
     alert.textContent = error?.message ?? '';
     input.setAttribute('aria-invalid', Boolean(error));
     report.hidden = !description;
+    report.setAttribute('aria-busy', false);
     if (!description) return;
     report.querySelector('.facts').replaceChildren(...facts(description));
     drawHeatMap(report.querySelector('figure'), description);
   }
 
+  /** Ends the last inspection, and takes away what it showed. Gives the signal of the next. */
+  function begin() {
+    clearTimeout(typing);
+    status.textContent = 'Reading…';
+    alert.textContent = '';
+    input.setAttribute('aria-invalid', false);
+    report.setAttribute('aria-busy', true);
+    return nextSignal();
+  }
+
+  /** Takes away what told of the last file or paste. */
+  function changeSource(placeholder = PLACEHOLDER) {
+    names.parentElement.hidden = true;
+    skippedNote.textContent = '';
+    input.placeholder = placeholder;
+  }
+
   /** Shows the description that `load(signal)` gives, or its error, unless a later one starts. */
   async function show(load) {
-    clearTimeout(typing);
-    const signal = nextSignal();
+    const signal = begin();
     try {
       render({ description: await load(signal) });
     } catch (error) {
@@ -63,21 +81,19 @@ export function mountPayload(panel, call) {
     }
   }
 
-  function inspect(text, signal) {
-    names.parentElement.hidden = true;
-    return /\S/.test(text) ? call('inspectPayload', text, { signal }) : undefined;
-  }
+  const inspect = (text, signal) =>
+    /\S/.test(text) ? call('inspectPayload', text, { signal }) : undefined;
 
   const inspectChosen = (signal) => call('inspectTensor', names.value, { signal });
 
   async function inspectFile(file, signal) {
-    names.parentElement.hidden = true;
     input.value = '';
-    input.placeholder = `Opened ${file.name}, of ${formatBytes(file.size)}.`;
+    changeSource(`Opened ${file.name}, of ${formatBytes(file.size)}.`);
     const onProgress = (done) => {
       status.textContent = `Reading… ${Math.round(100 * done)}%`;
     };
-    const found = await call('openFile', file, { signal, onProgress });
+    const { found, skipped } = await call('openFile', file, { signal, onProgress });
+    skippedNote.textContent = skipped.map(([name, why]) => `Skipped ${name}: ${why}`).join('\n');
     if (found.length === 0) throw new Error(`${file.name} holds no tensors.`);
     names.replaceChildren(...found.map((name) => new Option(name, name)));
     names.parentElement.hidden = false;
@@ -89,14 +105,14 @@ export function mountPayload(panel, call) {
 
   const showSample = (name) =>
     show(async (signal) => {
+      changeSource();
       input.value = await call('samplePayload', name, { signal });
       return inspect(input.value, signal);
     });
 
   input.addEventListener('input', () => {
-    nextSignal();
-    clearTimeout(typing);
-    input.placeholder = PLACEHOLDER;
+    begin();
+    changeSource();
     typing = setTimeout(() => show((signal) => inspect(input.value, signal)), TYPING_PAUSE_MS);
   });
 
@@ -107,13 +123,11 @@ export function mountPayload(panel, call) {
     if (text.length <= MOST_SHOWN) return;
     event.preventDefault();
     input.value = '';
-    input.placeholder = `Pasted ${formatBytes(text.length)} of text, which is too long to show.`;
-    status.textContent = 'Reading…';
+    changeSource(`Pasted ${formatBytes(text.length)} of text, which is too long to show.`);
     show((signal) => inspect(text, signal));
   });
 
   for (const button of panel.querySelectorAll('button[value]'))
     button.addEventListener('click', () => showSample(button.value));
-  input.placeholder = PLACEHOLDER;
   showSample('ripple');
 }

@@ -2,22 +2,26 @@ import { Tensor } from 'synor-tensor';
 import { MINILM, openMiniLm } from '../../models/minilm.mjs';
 import { serve } from '../lib/worker-calls.js';
 import { startEngine } from '../tasks/engine.js';
-import { folderFiles, hubFiles } from './model-files.js';
+import { isSaved, openFromFolder, openFromHub } from './model-files.js';
+import { sentencesOf } from './sentences.js';
 
 const MATCHES = 5;
-const segmenter = new Intl.Segmenter('en', { granularity: 'sentence' });
 const vectors = new Map();
 let embed;
 
-async function loadModel(folder, report) {
-  await report(0);
-  embed = await openMiniLm(folder ? folderFiles(folder, report) : hubFiles(MINILM, report), 'q8_0');
+async function loadModel(folder, task) {
+  const open = (files) => openMiniLm(files, 'q8_0');
+  const opened = await (folder
+    ? openFromFolder(folder, open, task)
+    : openFromHub(MINILM, open, task));
+  // Another model may have been loaded meanwhile.
+  task.signal.throwIfAborted();
+  embed = opened;
 }
 
-async function search({ text, query }, report) {
+async function search({ text, query }, { report }) {
   const start = performance.now();
-  const sentences = new Set(Array.from(segmenter.segment(text), ({ segment }) => segment.trim()));
-  sentences.delete('');
+  const sentences = new Set(sentencesOf(text));
   if (!sentences.size || !query.trim()) return { matches: [] };
   const list = [...sentences];
   const known = [];
@@ -36,4 +40,4 @@ async function search({ text, query }, report) {
   return { matches, count: list.length, ms: performance.now() - start };
 }
 
-serve({ startEngine, loadModel, search });
+serve({ startEngine, isModelSaved: () => isSaved(MINILM), loadModel, search });

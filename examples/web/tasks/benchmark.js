@@ -42,7 +42,7 @@ function plainSteps(a, b, c, n) {
 }
 
 /** Both sides' GFLOP/s on n × n matrices. Reports its progress from 0 to 1. */
-export async function benchmark(n, report) {
+export async function benchmark(n, { report }) {
   const [a, b, out] = [Tensor.random([n, n]), Tensor.random([n, n]), Tensor.zeros([n, n])];
   const plainOut = new Float32Array(n * n);
   const steps = plainSteps(a.toTypedArray(), b.toTypedArray(), plainOut, n);

@@ -1,3 +1,5 @@
+import { Tensor } from './library.js';
+
 const MOST_CELLS = 256;
 
 /** Statistics of the finite elements, or undefined if there are none. */
@@ -12,14 +14,27 @@ function statistics(finite) {
   return { min, max, unit, mean: scaled.mean().item() * unit, std: scaled.std().item() * unit };
 }
 
-/** Levels from 0 to 1, with the leading axes stacked as rows. Non-finite elements stay so. */
+/** Whether each block of a matrix of booleans, of the size `steps`, has one that is true. */
+function anyInBlocks(mask, steps) {
+  const counts = mask.shape.map((size, axis) => Math.ceil(size / steps[axis]));
+  const padded = Tensor.zeros([counts[0] * steps[0], counts[1] * steps[1]], 'bool');
+  padded.slice(...mask.shape.map((stop) => ({ stop }))).assign(mask);
+  return padded.reshape([counts[0], steps[0], counts[1], steps[1]]).any([1, 3]);
+}
+
+/**
+ * Levels from 0 to 1, with the leading axes stacked as rows. A cell shows the first element of its
+ * block, unless the block has a NaN or an infinity, which a sample must not miss.
+ */
 function heatMap(tensor, { min = 0, max = 0, unit = 1 } = {}) {
   const matrix = tensor.reshape([-1, tensor.shape.at(-1) ?? 1]);
   const steps = matrix.shape.map((size) => Math.ceil(size / MOST_CELLS));
   const cells = matrix.slice(...steps.map((step) => ({ step }))).to('fp64');
   const [low, high] = [Number(min) / unit, Number(max) / unit];
   const offsets = cells.div(unit).sub(low);
-  const levels = high > low ? offsets.div(high - low) : offsets.add(0.5);
+  const levels = (high > low ? offsets.div(high - low) : offsets.add(0.5))
+    .maskedFill(anyInBlocks(matrix.isFinite().eq(false), steps), Infinity)
+    .maskedFill(anyInBlocks(matrix.isNaN(), steps), NaN);
   return { shape: cells.shape, fullShape: matrix.shape, levels: levels.toTypedArray() };
 }
 

@@ -7,9 +7,9 @@ const SLANTS = [0, -0.12, 0.12, -0.24, 0.24];
 
 let known;
 
-async function loadKnown() {
-  const response = await fetch(new URL('../../data/digits.json', import.meta.url));
-  if (!response.ok) throw new Error(`The digits did not load (HTTP ${response.status}).`);
+async function loadKnown(signal) {
+  const response = await fetch(new URL('../../data/digits.json', import.meta.url), { signal });
+  if (!response.ok) throw new Error(`HTTP ${response.status}`);
   const payloads = await response.json();
   const images = Tensor.deserialize(payloads.images).to('fp32').reshape([-1, 64]);
   const labels = Tensor.deserialize(payloads.labels);
@@ -31,16 +31,17 @@ function vote(neighbours) {
 }
 
 /** Names the digit in `strokes`, each a list of [x, y] at any scale, with y downwards. */
-export async function classify(strokes) {
-  known ??= loadKnown();
-  const digits = await known;
-  const { images, labels } = digits;
+export async function classify(strokes, { signal }) {
+  known ??= await loadKnown(signal).catch((error) => {
+    throw new Error(`The digits did not load (${error.message}). Draw to try again.`);
+  });
+  const { images, labels } = known;
   return scope(() => {
     const start = performance.now();
     const points = trace(strokes);
-    const asDrawn = distancesTo(digits, points);
+    const asDrawn = distancesTo(known, points);
     // The people who wrote the known digits cross their sevens, and most visitors do not.
-    const asSeven = distancesTo(digits, crossed(points)).minimum(asDrawn);
+    const asSeven = distancesTo(known, crossed(points)).minimum(asDrawn);
     const distances = Tensor.where(labels.eq(7), asSeven, asDrawn);
     const neighbours = distances
       .neg()
