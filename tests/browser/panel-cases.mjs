@@ -21,21 +21,13 @@ export function testPanels(demo) {
     tensor.slice(1999, 1).assign(Tensor.scalar(-Infinity));
     await pick({ 'large.npz': writeNpz({ tensor }, { compress: true }) });
     await see('.facts', /NaN1Infinite1$/);
-    const cells = await page.evaluate(() => {
-      const canvas = document.querySelector('canvas');
-      const { width, height } = canvas;
-      const { data } = canvas.getContext('2d').getImageData(0, 0, width, height);
-      const unusual = [];
-      for (let i = 0; i < width * height; i++)
-        if (data[4 * i] !== data[0])
-          unusual.push([Math.floor(i / width), i % width, data[4 * i + 2]]);
-      return unusual;
+    const blues = await page.evaluate(() => {
+      const context = document.querySelector('canvas').getContext('2d');
+      const blue = (x, y) => context.getImageData(x, y, 1, 1).data[2];
+      return [blue(125, 125), blue(128, 122), blue(0, 249), blue(130, 125)];
     });
-    // Row, column, and the blue of cyan and of grey.
-    assert.deepEqual(cells, [
-      [125, 125, 212],
-      [249, 0, 160],
-    ]);
+    // Cyan, and wide enough to see; grey; and the middle of the ramp.
+    assert.deepEqual(blues, [212, 212, 160, 62]);
   });
 
   inspectorTest('a number keeps every digit before its point', async ({ pick, see }) => {

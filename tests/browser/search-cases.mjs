@@ -82,7 +82,11 @@ export function testSearchPage(demo) {
       await page.evaluate((selector) => document.querySelector(selector).click(), DOWNLOAD);
       await page.click('[name=cancel]');
       await see('#model [role=status]', /^Cancelled/);
-      await until(() => hub.open.size, 0);
+      // After a redirect, Firefox hangs up only once more bytes come.
+      await until(() => {
+        for (const response of hub.open) response.write(Buffer.alloc(30_000));
+        return hub.open.size;
+      }, 0);
       assert.deepEqual(hub.downloads, [...new Set(hub.downloads)]);
       assert.deepEqual(await read('#model .error'), ['']);
     }
@@ -119,7 +123,10 @@ export function testSearchPage(demo) {
     assert.equal(await fill('#query', 'train', '.results'), '');
     await see('.results li:first-child', /train/);
     const many = Array.from({ length: 500 }, (_, i) => `Clock number ${i} is late.`).join(' ');
-    assert.equal(await fill('#text', many, '#matches'), 'Reading your text…');
+    assert.equal(
+      await fill('#text', many, '#matches :is([role=status], .results)'),
+      'Reading your text…',
+    );
     await until(() =>
       tab.page.evaluate(() => document.querySelector('#matches progress').value > 0),
     );

@@ -52,7 +52,8 @@ export async function visit(t, { address, browser }, files = TINY_BERT) {
           const field = Object.assign(document.querySelector(selector), { value });
           for (const type of ['input', 'change']) field.dispatchEvent(new Event(type));
           return [...document.querySelectorAll(watched)]
-            .map((node) => node.innerText.trim())
+            .filter((node) => node.checkVisibility({ visibilityProperty: true }))
+            .map((node) => node.textContent.trim())
             .join('');
         },
         [selector, value, watched],

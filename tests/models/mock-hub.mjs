@@ -26,7 +26,8 @@ export const ANSWERS = {
   otherJson: (response) => response.end('{"error":"Too many requests"}'),
   short: (response, bytes) => response.end(half(bytes)),
   cut: (response, bytes) => begin(response, bytes).write(half(bytes), () => response.socket.end()),
-  stall: (response, bytes) => begin(response, bytes).write(half(bytes)),
+  // It promises so much that only the client can end it.
+  stall: (response, bytes) => begin(response, { length: 2 ** 40 }).write(half(bytes)),
   silence: () => {},
   down: (response) => response.writeHead(503).end(),
 };

@@ -11,9 +11,10 @@ from pathlib import Path
 import timm
 import torch
 from timm.models._hub import save_for_hf
-from transformers import BertConfig, BertModel, LlamaConfig, LlamaForCausalLM
+from transformers import BertConfig, BertModel, LlamaConfig, LlamaForCausalLM, logging
 
 out, tokenizer = map(Path, sys.argv[1:])
+logging.disable_progress_bar()
 torch.set_grad_enabled(False)
 torch.manual_seed(1)
 IDS = torch.tensor([[1, 2, 3, 4, 5, 6, 7, 8] * 3])

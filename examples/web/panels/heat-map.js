@@ -10,12 +10,29 @@ const RAMP = [
 ];
 const NAN = [42, 196, 212];
 const INFINITE = [150, 154, 160];
+const MOST_ENLARGED = 50;
 
 function colourOf(level) {
   if (!Number.isFinite(level)) return Number.isNaN(level) ? NAN : INFINITE;
   const position = level * (RAMP.length - 1);
   const stop = Math.min(Math.floor(position), RAMP.length - 2);
   return RAMP[stop].map((from, c) => from + (RAMP[stop + 1][c] - from) * (position - stop));
+}
+
+/** One cell of a large map is too small to notice, so a few NaNs or infinities are drawn larger. */
+function enlargeRare(context, { shape: [height, width], levels }) {
+  const rare = [...levels.keys()].filter((i) => !Number.isFinite(levels[i]));
+  if (rare.length > MOST_ENLARGED) return;
+  const [across, down] = [width, height].map((cells) => Math.floor(cells / 80));
+  for (const i of rare) {
+    context.fillStyle = `rgb(${colourOf(levels[i])})`;
+    context.fillRect(
+      (i % width) - across,
+      Math.floor(i / width) - down,
+      2 * across + 1,
+      2 * down + 1,
+    );
+  }
 }
 
 function caption({ shape, map, nans, infinities }) {
@@ -42,7 +59,9 @@ export function drawHeatMap(figure, description) {
   const image = new ImageData(width, height);
   for (const [i, level] of map.levels.entries()) image.data.set([...colourOf(level), 255], 4 * i);
   const canvas = Object.assign(figure.querySelector('canvas'), { width, height });
-  canvas.getContext('2d').putImageData(image, 0, 0);
+  const context = canvas.getContext('2d');
+  context.putImageData(image, 0, 0);
+  enlargeRare(context, map);
 
   const scale = figure.querySelector('.scale');
   scale.hidden = !stats;

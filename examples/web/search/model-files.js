@@ -24,17 +24,17 @@ async function download(url, { onProgress, signal }) {
   });
   if (!response.ok) throw new Error(`${url} answered ${response.status}.`);
   const total = Number(response.headers.get('content-length'));
-  const reader = response.body.getReader();
   const chunks = [];
-  for (let loaded = 0; ; ) {
-    const { done, value } = await reader.read().catch(() => {
-      throw new Error(`The download of ${url} was cut short.`);
-    });
-    if (done) return new Blob(chunks);
-    chunks.push(value);
-    loaded += value.length;
+  let loaded = 0;
+  function write(chunk) {
+    chunks.push(chunk);
+    loaded += chunk.length;
     onProgress({ loaded, total });
   }
+  await response.body.pipeTo(new WritableStream({ write }), { signal }).catch(() => {
+    throw new Error(`The download of ${url} was cut short.`);
+  });
+  return new Blob(chunks);
 }
 
 const urlOf = (model, name) => `https://huggingface.co/${model}/resolve/main/${name}`;

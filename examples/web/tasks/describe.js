@@ -33,7 +33,7 @@ function heatMap(tensor, { min = 0, max = 0, unit = 1 } = {}) {
   const [low, high] = [Number(min) / unit, Number(max) / unit];
   const offsets = cells.div(unit).sub(low);
   const levels = (high > low ? offsets.div(high - low) : offsets.add(0.5))
-    .maskedFill(anyInBlocks(matrix.isFinite().eq(false), steps), Infinity)
+    .maskedFill(anyInBlocks(matrix.isFinite().logicalNot(), steps), Infinity)
     .maskedFill(anyInBlocks(matrix.isNaN(), steps), NaN);
   return { shape: cells.shape, fullShape: matrix.shape, levels: levels.toTypedArray() };
 }
