@@ -29,7 +29,6 @@ export function testSearchPage(demo) {
     test(`search: ${name}`, async (t) => {
       const tab = await visit(t, demo);
       await tab.open('search.html');
-      await tab.see('#engine', /Kernels/);
       await run(tab);
     });
 

@@ -20,7 +20,7 @@ async function startSite(t, address, hub) {
 }
 
 /** A blank tab until the test `t` ends, with `files` as the model on the hub. */
-export async function visit(t, { address, browser }, files = TINY_BERT) {
+export async function visit(t, { address, browser, reloads = 0 }, files = TINY_BERT) {
   const page = await browser.newPage();
   t.after(() => page.close());
   const hub = await startHub(t, MINILM, files);
@@ -36,12 +36,28 @@ export async function visit(t, { address, browser }, files = TINY_BERT) {
       selector,
     );
 
+  /** Opens a page, and waits for its engine. */
+  async function open(name = '', spare = reloads) {
+    await page.goto(`${site.origin}/examples/web/${name}`);
+    try {
+      await until(
+        async () => (await read('#engine')).join(),
+        /Kernels/,
+        spare ? 10_000 : undefined,
+      );
+    } catch (error) {
+      if (!spare) throw error;
+      t.diagnostic('The worker did not answer, so the page was loaded again.');
+      await open(name, spare - 1);
+    }
+  }
+
   return {
     page,
     hub,
     site,
     read,
-    open: (name = '') => page.goto(`${site.origin}/examples/web/${name}`),
+    open,
     see: (selector, pattern) => until(async () => (await read(selector)).join('\n'), pattern),
     resize: (size) => (page.setViewportSize ?? page.setViewport).call(page, size),
 

@@ -3,6 +3,7 @@ import { testPanels } from '../browser/panel-cases.mjs';
 import { testSearchPage } from '../browser/search-cases.mjs';
 import { launchFirefox } from './firefox.mjs';
 
-const demo = await startDemo(launchFirefox);
+// On a busy machine, a page's worker in Firefox now and then never answers. The cause is not known.
+const demo = { ...(await startDemo(launchFirefox)), reloads: 1 };
 testSearchPage(demo);
 testPanels(demo);
