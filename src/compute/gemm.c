@@ -260,9 +260,7 @@ static void stand_in_zeros(syn_tensor *operand, int32_t axis, syn_dtype dtype) {
 
 syn_status syn_gemm(const syn_product *product) {
   if (!syn_size(product->c)) return SYN_OK;
-  if (product->a->shape[product->a->rank - 1] > SYN_DEEP && syn_is_float(product->dtype) &&
-      product->beta == 0 && !product->b_maker)
-    return syn_deep_gemm(product);
+  if (syn_is_deep(product)) return syn_deep_gemm(product);
   syn_tensor a = *product->a, b = *product->b, c = *product->c, bias;
   syn_product p = *product;
   p.a = &a, p.b = &b, p.c = &c;

@@ -7,6 +7,8 @@
 
 // Up to this many rows, dot products with B's columns beat tiles.
 #define SYN_FEW_ROWS 10
+// Up to this many, reading B as it lies beats packing it.
+#define SYN_STREAMED_ROWS 20
 
 // The fp32 kernels of the tile family in use.
 const syn_gemm_kernels *syn_float_kernels(void);

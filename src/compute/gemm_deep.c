@@ -1,5 +1,6 @@
 #include "compute/gemm_deep.h"
 
+#include "base/dtype.h"
 #include "base/error.h"
 #include "compute/copy.h"
 #include "compute/map.h"
@@ -8,7 +9,20 @@
 #include "kernels/arithmetic.h"
 #include "layout/strides.h"
 
-enum { PIECE = 1024, MOST_PARTIAL_SUMS = 65536 };
+enum { PIECE = 1024, SHALLOW = 8192, MOST_PARTIAL_SUMS = 65536 };
+
+// Tiles and dot products add long blocks of k. The kernels for few rows of strided columns do not.
+static int32_t safe_depth(const syn_product *p) {
+  const int32_t *sizes = p->c->shape + p->c->rank - 2;
+  const bool is_of_dots = p->a->strides[p->a->rank - 1] == 1 && p->b->strides[p->b->rank - 2] == 1;
+  return is_of_dots || syn_min(sizes[0], sizes[1]) > SYN_STREAMED_ROWS ? 16 * SHALLOW : SHALLOW;
+}
+
+bool syn_is_deep(const syn_product *p) {
+  const int32_t depth = p->a->shape[p->a->rank - 1];
+  return depth > SHALLOW && depth > safe_depth(p) && syn_is_float(p->dtype) && p->beta == 0 &&
+         !p->b_maker;
+}
 
 // Only `depth` steps of k, from `first`.
 typedef struct slab {
@@ -49,7 +63,7 @@ static syn_status sum_range(const syn_product *p, int32_t first, int32_t depth, 
   const syn_shape shape = syn_shape_of(p->c);
   const int32_t pieces = depth / PIECE,
                 most = shape.rank < SYN_MAX_RANK ? MOST_PARTIAL_SUMS / syn_size(p->c) : 0;
-  if (depth <= (most > 1 ? PIECE : SYN_DEEP))
+  if (depth <= (most > 1 ? PIECE : safe_depth(p)))
     return multiply(p, slab_of(p, first, depth), &shape, sums);
   if (pieces <= most && depth % PIECE == 0) return multiply_as_batches(p, first, pieces, sums);
   const int32_t head = (pieces <= most ? pieces : pieces - pieces / 2) * PIECE;

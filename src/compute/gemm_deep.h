@@ -3,7 +3,7 @@
 
 #include "compute/gemm.h"
 
-#define SYN_DEEP 8192
+bool syn_is_deep(const syn_product *product);
 
-// For floats, with no beta and no maker of B. Multiplies pieces of k, and adds those pairwise.
+// Multiplies pieces of k, and adds those pairwise.
 syn_status syn_deep_gemm(const syn_product *product);

@@ -63,7 +63,9 @@ void syn_run_dots(const syn_gemm_plan *plan, const syn_gemm_operands *operands, 
   char *strip = scratch + plan->rows * plan->block_depth * plan->size;
   for (ptrdiff_t k = 0, depth, blocks = syn_ceil_div(plan->depth, plan->block_depth); blocks;
        k += depth, blocks--) {
-    depth = syn_round_up(syn_ceil_div(plan->depth - k, blocks), plan->reads_halves ? 8 : 1);
+    // Whole cache lines keep the loads of the later blocks aligned.
+    depth =
+        syn_min(syn_round_up(syn_ceil_div(plan->depth - k, blocks), SYN_BLOCK), plan->depth - k);
     const syn_window rows =
         dense_rows(&plan->a_converter, plan->alpha, syn_window_at(operands->a, 0, k), scratch,
                    plan->rows, depth);

@@ -6,7 +6,6 @@ enum {
   PACKED_BYTES = 256 * 1024, // of a block of B: half of a small second-level cache
   SMALL_B_BYTES = 24 * 1024, // B stays in the first-level cache as it is
   STREAMED_BYTES = 2 << 20,  // of B in one kernel call
-  STREAMED_ROWS = 20,        // up to here reading B as it lies beats packing it
   STREAMED_DEPTH = 8,        // rows of B read side by side, few enough for the prefetcher to follow
   FEW_ROWS_OF_HALVES = 4,    // up to here widening B again for each row beats staging it
   TINY_STEPS = 96,
@@ -30,7 +29,7 @@ static syn_gemm_path choose_path(const syn_gemm_plan *plan, syn_window b) {
   if (plan->rows <= SYN_FEW_ROWS && plan->depth >= SYN_BLOCK &&
       (b.row_step == b_size || plan->cols < SYN_DOT_COLS))
     return SYN_GEMM_DOT;
-  if (b.col_step == b_size && plan->rows <= STREAMED_ROWS) return SYN_GEMM_UNPACKED;
+  if (b.col_step == b_size && plan->rows <= SYN_STREAMED_ROWS) return SYN_GEMM_UNPACKED;
   const bool is_small = (int64_t)plan->depth * syn_abs(b.row_step) <= SMALL_B_BYTES;
   return b.col_step == b_size && is_small && !plan->b_converter.hops ? SYN_GEMM_UNPACKED
                                                                      : SYN_GEMM_PACKED;
@@ -40,8 +39,11 @@ static void prepare_dots(syn_gemm_plan *plan, syn_window b) {
   const ptrdiff_t size = plan->size;
   plan->reads_halves = syn_is_half(plan->b_converter.from) && size == 4 && b.row_step == 2 &&
                        plan->depth % 8 == 0 && plan->rows <= FEW_ROWS_OF_HALVES;
-  const ptrdiff_t depth = plan->block_depth =
-      syn_even_blocks(plan->depth, SYN_STRIP_BYTES / size, plan->reads_halves ? 8 : 1);
+  // With one row and no staging, nothing is read twice, and long runs of B suit the prefetcher.
+  const bool streams = plan->rows == 1 && !plan->b_converter.hops && b.row_step == size;
+  const ptrdiff_t most =
+      streams || (plan->rows == 1 && plan->reads_halves) ? 4 * SYN_STRIP_BYTES : SYN_STRIP_BYTES;
+  const ptrdiff_t depth = plan->block_depth = syn_even_blocks(plan->depth, most / size, SYN_BLOCK);
   if (plan->reads_halves) {
     const ptrdiff_t bytes = plan->rows == 1 ? STREAMED_BYTES : PACKED_BYTES;
     plan->block_cols = syn_min(plan->cols, bytes / size / depth & -SYN_DOT_COLS);
@@ -50,9 +52,7 @@ static void prepare_dots(syn_gemm_plan *plan, syn_window b) {
   }
   plan->block_cols = syn_max(SYN_STRIP_BYTES / size / depth & -SYN_DOT_COLS, SYN_DOT_COLS);
   plan->scratch_bytes = (plan->rows + plan->block_cols) * depth * size;
-  // With one row and no staging, nothing is read twice and there is no strip to keep small.
-  if (plan->rows == 1 && !plan->b_converter.hops && b.row_step == size)
-    plan->block_cols = syn_min(plan->cols, STREAMED_BYTES / size / depth);
+  if (streams) plan->block_cols = syn_min(plan->cols, STREAMED_BYTES / size / depth);
 }
 
 static void prepare_tiles(syn_gemm_plan *plan, syn_window b) {
@@ -71,7 +71,7 @@ static void prepare_tiles(syn_gemm_plan *plan, syn_window b) {
     plan->block_cols =
         syn_even_blocks(plan->cols, SYN_STRIP_BYTES / STREAMED_DEPTH / size, tile_cols);
   } else if (plan->rows > 1 && (int64_t)plan->depth * syn_abs(b.row_step) > SMALL_B_BYTES) {
-    plan->block_depth = 2 * STREAMED_DEPTH;
+    plan->block_depth = 3 * STREAMED_DEPTH;
     plan->block_cols = syn_even_blocks(plan->cols, 4096 / size, tile_cols);
   }
   if (plan->c_converter) {
@@ -104,7 +104,7 @@ syn_partition syn_gemm_partition(const syn_gemm_plan *plan, ptrdiff_t batches) {
   cut.col_unit = SYN_CACHE_LINE / plan->size;
   if (plan->path == SYN_GEMM_DOT) {
     cut.extra_cols = 4;
-  } else if (plan->rows <= STREAMED_ROWS) {
+  } else if (plan->rows <= SYN_STREAMED_ROWS) {
     // Short runs of B's rows defeat the prefetcher.
     cut.extra_cols = plan->path == SYN_GEMM_PACKED ? 16 : 256;
   } else {

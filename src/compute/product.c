@@ -6,6 +6,7 @@
 #include "compute/copy.h"
 #include "compute/reduce.h"
 #include "kernels/range.h"
+#include "kernels/reals.h"
 #include "layout/strides.h"
 #include <float.h>
 #include <math.h>
@@ -38,7 +39,17 @@ static double product_of(const syn_converter *widen, const char *line, ptrdiff_t
   for (ptrdiff_t done = 0, count; done < length; done += count) {
     count = syn_min(CHUNK, length - done);
     syn_convert_span(widen, factors, line + done * widen->sizes[0], count);
-    for (ptrdiff_t i = 0; i < count; i++) product = times(product, factors[i]);
+    // Four narrower floats cannot leave the range of fp64.
+    const bool folds = widen->hops && count == CHUNK;
+    for (ptrdiff_t i = 0; folds && i < CHUNK / 4; i += 2) {
+      syn_f64 four = SYN_F64(1);
+      SYN_UNROLL for (ptrdiff_t j = 0; j < 4; j++) {
+        four *= (syn_f64)wasm_v128_load(factors + i + j * (CHUNK / 4));
+      }
+      wasm_v128_store(factors + i, (v128_t)four);
+    }
+    for (ptrdiff_t i = 0; i < (folds ? CHUNK / 4 : count); i++)
+      product = times(product, factors[i]);
   }
   return ldexp(product.fraction, product.exponent > 4096    ? 4096
                                  : product.exponent < -4096 ? -4096

@@ -25,7 +25,7 @@ typedef struct reduce_job {
   ptrdiff_t length, step; // of the reduced axis
   ptrdiff_t in_size, total_size;
   ptrdiff_t tile_width, leaf_length;
-  bool by_lines, is_staged;
+  bool by_lines, is_staged, has_short_lines;
   syn_work split_work; // of one tile, if its tree is shared among threads; else 0
 } reduce_job;
 
@@ -39,6 +39,15 @@ typedef struct reduce_tile {
 static void reduce_leaf(const reduce_tile *tile, ptrdiff_t first, ptrdiff_t length, char *totals) {
   const reduce_job *job = tile->job;
   const syn_window across = {tile->in + first * job->step, job->step, job->loop.axes[0].step[0]};
+  if (job->has_short_lines && tile->width >= 2 * SYN_BLOCK) {
+    // The last rows are left to the fold, as a vector of theirs could reach past the tensor.
+    const ptrdiff_t done = (tile->width - SYN_BLOCK) & -4;
+    job->reducer->short_line(&(syn_reduce_run){totals, across.data, across.col_step, done, length});
+    reduce_leaf(&(reduce_tile){job, tile->in + done * across.col_step, tile->stage, NULL,
+                               tile->width - done},
+                first, length, totals + done * job->total_size);
+    return;
+  }
   syn_window window = job->by_lines ? syn_window_transposed(across) : across;
   const ptrdiff_t rows = job->by_lines ? tile->width : length;
   const ptrdiff_t cols = job->by_lines ? length : tile->width, padded = syn_max(cols, SYN_BLOCK);
@@ -185,6 +194,10 @@ static void plan_tiles(reduce_job *job) {
   job->by_lines = job->length >= SHORT_LINE && (is_narrow || lies_along);
   const ptrdiff_t col_step = job->by_lines ? job->step : across->step[0];
   job->is_staged = job->converter.hops || col_step != job->in_size;
+
+  job->has_short_lines = job->reducer->short_line && !job->converter.hops &&
+                         job->step == job->in_size && job->length >= 2 && job->length <= 4 &&
+                         across->step[0] >= job->in_size;
 
   const ptrdiff_t staged = STAGE_BYTES / job->in_size;
   const bool is_pairwise = job->reducer->is_pairwise;

@@ -123,12 +123,12 @@ SYN_INLINE void syn_store_lane_sums(char *c, const v128_t *v, ptrdiff_t count,
   if (count > 2) syn_store_first(c + 2 * size, size == 4 ? syn_high_half(low) : high, size);
 }
 
-// Where a dot product starts: zero, or in the first lane what C holds.
-SYN_INLINE v128_t syn_dot_start(const syn_dot_run *run, ptrdiff_t row, ptrdiff_t col,
-                                ptrdiff_t size) {
-  if (!run->accumulates) return wasm_i32x4_splat(0);
-  const char *c = run->c + row * run->c_row_step + col * size;
-  return size == 4 ? wasm_v128_load32_zero(c) : wasm_v128_load64_zero(c);
+// Adds what C holds, if that counts, to the first lane.
+SYN_INLINE v128_t syn_dot_with_c(const syn_dot_run *run, ptrdiff_t row, ptrdiff_t col, v128_t sum,
+                                 syn_gemm_lanes lanes) {
+  if (!run->accumulates) return sum;
+  const char *c = run->c + row * run->c_row_step + col * lanes.size;
+  return lanes.add(sum, lanes.size == 4 ? wasm_v128_load32_zero(c) : wasm_v128_load64_zero(c));
 }
 
 // Adds the last vector of `bytes`, masked where it overlaps the one before it. Both sides are
@@ -153,19 +153,28 @@ SYN_INLINE void syn_dot_row_loop(const syn_dot_run *run, syn_gemm_lanes lanes) {
     SYN_UNROLL for (ptrdiff_t j = 0; j < SYN_DOT_COLS; j++) {
       const ptrdiff_t column = syn_min(col + j * quarter, cols - 1);
       b[j] = run->b + column * run->b_col_step;
-      sums[j] = syn_dot_start(run, 0, column, size);
+      sums[j] = wasm_i32x4_splat(0);
     }
-    for (ptrdiff_t at = 0; at != whole; at += SYN_VECTOR) {
-      const v128_t a_part = wasm_v128_load(a + at);
-      SYN_UNROLL for (ptrdiff_t j = 0; j < SYN_DOT_COLS; j++) {
-        sums[j] = lanes.multiply_add(a_part, wasm_v128_load(b[j] + at), sums[j]);
+    // In runs, as one long sum would drift.
+    for (ptrdiff_t at = 0; at != whole;) {
+      v128_t runs[SYN_DOT_COLS];
+      SYN_UNROLL for (ptrdiff_t j = 0; j < SYN_DOT_COLS; j++) runs[j] = wasm_i32x4_splat(0);
+      for (const ptrdiff_t end = syn_min(at + 256 * SYN_VECTOR, whole); at != end;
+           at += SYN_VECTOR) {
+        const v128_t a_part = wasm_v128_load(a + at);
+        SYN_UNROLL for (ptrdiff_t j = 0; j < SYN_DOT_COLS; j++) {
+          runs[j] = lanes.multiply_add(a_part, wasm_v128_load(b[j] + at), runs[j]);
+        }
       }
+      SYN_UNROLL for (ptrdiff_t j = 0; j < SYN_DOT_COLS; j++) sums[j] = lanes.add(sums[j], runs[j]);
     }
     SYN_UNROLL for (ptrdiff_t j = 0; j < SYN_DOT_COLS; j++) {
       v128_t sum = whole == bytes ? sums[j] : syn_dot_finish(a, b[j], bytes, sums[j], lanes);
       sum = lanes.add(sum, syn_high_half(sum));
       if (size == 4) sum = lanes.add(sum, wasm_u64x2_shr(sum, 32));
-      if (col + j * quarter < cols) syn_store_first(run->c + (col + j * quarter) * size, sum, size);
+      const ptrdiff_t column = col + j * quarter;
+      if (column < cols)
+        syn_store_first(run->c + column * size, syn_dot_with_c(run, 0, column, sum, lanes), size);
     }
   }
 }
@@ -179,9 +188,7 @@ SYN_INLINE void syn_dot_loop(const syn_dot_run *run, syn_gemm_lanes lanes) {
     SYN_UNROLL for (ptrdiff_t j = 0; j < SYN_DOT_COLS; j++) {
       const ptrdiff_t column = syn_min(col + j, run->cols - 1);
       b[j] = run->b + column * run->b_col_step;
-      SYN_UNROLL for (ptrdiff_t i = 0; i < SYN_DOT_ROWS; i++) {
-        sums[i][j] = syn_dot_start(run, i, column, lanes.size);
-      }
+      SYN_UNROLL for (ptrdiff_t i = 0; i < SYN_DOT_ROWS; i++) { sums[i][j] = wasm_i32x4_splat(0); }
     }
     for (ptrdiff_t at = 0; at != whole; at += SYN_VECTOR) {
       SYN_UNROLL for (ptrdiff_t i = 0; i < SYN_DOT_ROWS; i++) a_rows[i] =
@@ -198,6 +205,9 @@ SYN_INLINE void syn_dot_loop(const syn_dot_run *run, syn_gemm_lanes lanes) {
         SYN_UNROLL for (ptrdiff_t j = 0; j < SYN_DOT_COLS; j++) {
           sums[i][j] = syn_dot_finish(a[i], b[j], bytes, sums[i][j], lanes);
         }
+      }
+      SYN_UNROLL for (ptrdiff_t j = 0; j < SYN_DOT_COLS; j++) {
+        sums[i][j] = syn_dot_with_c(run, i, syn_min(col + j, run->cols - 1), sums[i][j], lanes);
       }
       syn_store_lane_sums(run->c + i * run->c_row_step + col * lanes.size, sums[i], run->cols - col,
                           lanes);

@@ -27,6 +27,9 @@ typedef struct syn_reducer {
   const struct syn_reducer *merge;
   // Rounding makes the order matter: runs stay short, and their totals are merged pairwise.
   bool is_pairwise;
+  // As `line`, for 2 to 4 columns, such as points or pixels. It reads a vector from each row, and
+  // takes a multiple of 4 rows. Most reducers lack it.
+  syn_reduce_kernel *short_line;
 } syn_reducer;
 
 // Reducers by the dtype of the tensor, after syn_lane_dtype. A reducer's `input` may be wider.

@@ -45,6 +45,13 @@ SYN_INLINE void scan_in_order(const syn_scan_tile *tile, ptrdiff_t size, double 
   }
 }
 
+static void skip(syn_scan_tile *t, ptrdiff_t rows) {
+  t->in += rows * t->step;
+  t->out += rows * t->step;
+  t->rows -= rows;
+  t->is_first = false;
+}
+
 // Adds up each four before they join the total, which shortens the chain that the rest waits on.
 // Grouped so, sums of non-negative floats never fall. But a large term can swallow a small one and
 // then cancel, so this gives up on sums that differ hugely in size.
@@ -70,8 +77,37 @@ static bool sum_line_by_fours(syn_scan_tile *t) {
   }
   if (SYN_ANY((syn_f32)least < syn_lane_max((syn_f32)most) * 0x1p-26f)) return false;
   *(carry *)t->carry = (carry){total, total};
-  *t = (syn_scan_tile){
-      (char *)(out + whole), (const char *)(in + whole), t->carry, false, t->rows - whole, 1, 4};
+  skip(t, whole);
+  return true;
+}
+
+// The same for fp64, where a short run's own sums join the total and its errors at once.
+static bool sum_line_by_runs(syn_scan_tile *t) {
+  enum { RUN = 16 };
+  const syn_f64 zero = SYN_F64(-0.0);
+  const ptrdiff_t whole = t->rows & -RUN;
+  const double *in = (const double *)t->in;
+  double *out = (double *)t->out;
+  carry c = t->is_first ? (carry){zero, zero} : *(carry *)t->carry;
+  v128_t most = (v128_t)syn_abs_f64(c.first), least = (v128_t)SYN_F64(INFINITY);
+  for (ptrdiff_t first = 0; first < whole; first += RUN) {
+    syn_f64 run = zero;
+    SYN_UNROLL for (ptrdiff_t i = 0; i < RUN; i += 2) {
+      const v128_t x = wasm_v128_load(in + first + i);
+      const syn_f64 own = run + ((syn_f64)syn_zip_low((v128_t)zero, x, 8) + (syn_f64)x),
+                    sums = c.first + (c.second + own);
+      run = (syn_f64)syn_high_half((v128_t)own);
+      wasm_v128_store(out + first + i, (v128_t)sums);
+      // The high words order the magnitudes closely enough.
+      most = wasm_i32x4_max(most, (v128_t)syn_abs_f64(sums));
+      least = wasm_i32x4_min(least, (v128_t)syn_abs_f64(sums));
+    }
+    add_compensated(&c, (v128_t)run);
+  }
+  const syn_f64 largest = (syn_f64)wasm_i32x4_max(most, wasm_i64x2_shuffle(most, most, 1, 0));
+  if (!(largest[0] < INFINITY) || SYN_ANY((syn_f64)least < largest * 0x1p-20)) return false;
+  *(carry *)t->carry = c;
+  skip(t, whole);
   return true;
 }
 
@@ -81,9 +117,12 @@ void syn_running_sum_f32(const syn_scan_tile *tile) {
   scan_in_order(&rest, 4, -0.0, add_widened);
 }
 
+void syn_running_sum_f64(const syn_scan_tile *tile) {
+  syn_scan_tile rest = *tile;
+  if (rest.cols == 1 && sum_line_by_runs(&rest) && !rest.rows) return;
+  scan_in_order(&rest, 8, -0.0, add_compensated);
+}
+
 void syn_running_product_f32(const syn_scan_tile *tile) {
   scan_in_order(tile, 4, 1, multiply_widened);
-}
-void syn_running_sum_f64(const syn_scan_tile *tile) {
-  scan_in_order(tile, 8, -0.0, add_compensated);
 }

@@ -8,7 +8,35 @@ const uint64_t syn_tail_masks[32] = {[16] = ONES_4, ONES_4, ONES_4, ONES_4};
 SYN_REDUCE_KERNELS(sum_f32, 4, 4, wasm_v128_load(p), wasm_f32x4_add(a, b), ZERO)
 SYN_REDUCE_KERNELS(sum_f64, 8, 8, wasm_v128_load(p), wasm_f64x2_add(a, b), ZERO)
 SYN_REDUCE_KERNELS(sum_64, 8, 8, wasm_v128_load(p), wasm_i64x2_add(a, b), ZERO)
-SYN_REDUCER(sum_f32, SYN_FP32, SYN_FP32, sum_f32, true)
+
+// Adds the columns in order, as the fold does.
+SYN_INLINE void sum_short_rows(const syn_reduce_run *run, ptrdiff_t cols) {
+  const ptrdiff_t step = run->row_step;
+  const char *in = run->in;
+  for (char *out = run->out, *end = out + run->rows * 4; out != end;
+       out += SYN_VECTOR, in += 4 * step) {
+    v128_t rows[4], total;
+    SYN_UNROLL for (ptrdiff_t i = 0; i < 4; i++) rows[i] = wasm_v128_load(in + i * step);
+    const v128_t low[] = {syn_zip_low(rows[0], rows[1], 4), syn_zip_low(rows[2], rows[3], 4)};
+    const v128_t high[] = {syn_zip_high(rows[0], rows[1], 4), syn_zip_high(rows[2], rows[3], 4)};
+    total = wasm_f32x4_add(syn_zip_low(low[0], low[1], 8), syn_zip_high(low[0], low[1], 8));
+    if (cols > 2) total = wasm_f32x4_add(total, syn_zip_low(high[0], high[1], 8));
+    if (cols > 3) total = wasm_f32x4_add(total, syn_zip_high(high[0], high[1], 8));
+    wasm_v128_store(out, total);
+  }
+}
+
+static void sum_f32_short_line(const syn_reduce_run *run) {
+  if (run->cols == 2)
+    sum_short_rows(run, 2);
+  else if (run->cols == 3)
+    sum_short_rows(run, 3);
+  else
+    sum_short_rows(run, 4);
+}
+
+static const syn_reducer sum_f32 = {SYN_FP32, SYN_FP32, sum_f32_line,      sum_f32_fold,
+                                    &sum_f32, true,     sum_f32_short_line};
 SYN_REDUCER(sum_f64, SYN_FP64, SYN_FP64, sum_f64, true)
 SYN_REDUCER(sum_64, SYN_INT64, SYN_INT64, sum_64, false)
 

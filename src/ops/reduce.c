@@ -7,7 +7,6 @@
 #include "compute/reduce_axis.h"
 #include "compute/statistics.h"
 #include "compute/temporary.h"
-#include "kernels/range.h"
 #include "layout/strides.h"
 #include "ops/arguments.h"
 #include "ops/number.h"
@@ -105,9 +104,10 @@ static syn_status reduce_line(syn_reduce_op op, const syn_reducer *reducer, cons
   syn_element total;
   reducer->line(&(syn_reduce_run){(char *)&total, syn_data(a), 0, 1, length});
   const ptrdiff_t size = syn_width(reducer->total);
-  if (ops[op].result == TOTAL && syn_is_float(reducer->total) &&
-      !syn_all_in_range(&total, 1, size, op == SYN_PROD ? FLT_MIN : 0))
-    return SYN_OK;
+  if (ops[op].result == TOTAL && syn_is_float(reducer->total)) {
+    const double magnitude = fabs(size == 4 ? *(const float *)&total : total.real);
+    if (!(magnitude <= DBL_MAX) || (op == SYN_PROD && magnitude < FLT_MIN)) return SYN_OK;
+  }
   syn_tensor result;
   SYN_TRY(syn_new_tensor(a->shape, 0, reducer->total, &result));
   syn_store_first(result.base, syn_load_splat(&total, size), size);

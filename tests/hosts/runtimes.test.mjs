@@ -83,3 +83,19 @@ for (const flags of [[], ['nodejs_compat']]) {
     assert.deepEqual(await (await fetch(origin)).json(), [40, ENTRY_NAMES]);
   });
 }
+
+test("Vue's deep watchers neither expose a tensor nor fail on a view", () => {
+  const project = newProject();
+  project.write(
+    'watch.js',
+    "import { engineInfo, Tensor } from 'synor-tensor';",
+    "import { reactive, watch } from 'vue';",
+    'const tensor = Tensor.ones([40, 50]);',
+    'const state = reactive({ list: [tensor, tensor.T] });',
+    'let changes = 0;',
+    "watch(state, () => changes++, { deep: true, flush: 'sync' });",
+    'state.list[1] = tensor.flip();',
+    'console.log(changes, engineInfo().residentBytes);',
+  );
+  assert.equal(runIn(project, node26(), ['watch.js']), '1 8000\n');
+});

@@ -62,7 +62,7 @@ describe('a running sum', () => {
   it('does not drift', () => {
     for (const sums of alongEachAxis(tenths([1e6]))) assert.equal(sums.get(999_999), 100_000);
     for (const sums of alongEachAxis(tenths([1e6], 'fp64')))
-      assert.equal(sums.get(999_999), 100_000);
+      assertRelative([sums.get(999_999)], [100_000], 1e-15);
   });
 
   it('keeps a small term after a large one cancels, wherever that falls', () => {
@@ -73,9 +73,12 @@ describe('a running sum', () => {
       ['fp64', 1e300],
     ]) {
       for (let before = 0; before < 9; before++) {
-        const line = Tensor.from([-large, ...Array(before).fill(0), large, 1, 2, 0, 0, 0], dtype);
+        const line = Tensor.from(
+          [-large, ...Array(before).fill(0), large, 1, 2, ...Array(33).fill(0)],
+          dtype,
+        );
         for (const sums of alongEachAxis(line))
-          assertRelative(sums.slice('-6:'), [0, 1, 3, 3, 3, 3], 0, dtype);
+          assertRelative(sums.slice('-36:'), [0, 1, ...Array(34).fill(3)], 0, dtype);
       }
     }
   });

@@ -50,7 +50,7 @@ static head head_of(const attention_job *job, ptrdiff_t task) {
 
 static syn_window tile_at(float *tile) { return (syn_window){(char *)tile, TILE_STEP, 4}; }
 
-// Adds `left` times the tile `right` to the tile `sums`.
+// Writes `left` times the tile `right` to the tile `sums`, or adds it if `col` is not the first.
 static void add_product(float *sums, const syn_head_matrix *left, ptrdiff_t row, ptrdiff_t col,
                         ptrdiff_t rows, const float *right, ptrdiff_t depth, ptrdiff_t queries,
                         float *staging) {
@@ -64,7 +64,7 @@ static void add_product(float *sums, const syn_head_matrix *left, ptrdiff_t row,
                               .b_tile_step = kernels->tile_bytes,
                               .c = (char *)sums,
                               .c_row_step = TILE_STEP,
-                              .accumulates = true};
+                              .accumulates = col + k > 0};
     syn_multiply_panels(&panels, syn_window_at(left->window, row, col + k), rows, run);
   }
 }
@@ -84,15 +84,19 @@ static void attend_tiled(const void *context, ptrdiff_t task, char *scratch) {
     state.tops[i] = -FLT_MAX;
     state.totals[i] = 0;
   }
-  float *cleared = h.queries < SYN_QUERIES ? mask : output;
-  memset(cleared, 0, (size_t)(output + job->out_dims * SYN_QUERIES - cleared) * 4);
+  // The products fill whole tiles only as far as there are queries.
+  if (h.queries < SYN_QUERIES || h.keys <= 0) {
+    const size_t tile_bytes = (size_t)syn_min(job->keys, KEYS) * TILE_STEP;
+    memset(scores, 0, tile_bytes);
+    memset(mask, 0, tile_bytes);
+    memset(queries, 0, (size_t)(job->dims + job->out_dims) * TILE_STEP);
+  }
   syn_convert_2d(&h.q.converter, tile_at(queries), syn_window_transposed(h.q.window), job->dims,
                  h.queries);
   syn_scale_columns(queries, job->dims, factors);
   h.v.window = syn_window_transposed(h.v.window);
   for (ptrdiff_t key = 0, count; key < h.keys; key += count) {
     count = syn_ceil_div(h.keys - key, syn_ceil_div(h.keys - key, KEYS));
-    memset(scores, 0, (size_t)count * TILE_STEP);
     add_product(scores, &h.k, key, 0, count, queries, job->dims, h.queries, staging);
     if (job->call->mask) {
       syn_convert_2d(&h.mask.converter, tile_at(mask),
