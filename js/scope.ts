@@ -1,4 +1,5 @@
 import { limitArguments, refuseAsync, synchronous } from './arguments.ts';
+import { countScope } from './engine/residency.ts';
 import { refuseWhileLent } from './engine/runtime.ts';
 import { release, type View } from './engine/view.ts';
 import { findView } from './handle.ts';
@@ -48,6 +49,7 @@ export function scope<T>(fn: () => T): T {
   const own: View[] = [];
   let returned: Set<View> | undefined;
   made = own;
+  countScope(1);
   try {
     const result = fn();
     if (typeof (result as PromiseLike<unknown> | undefined)?.then === 'function')
@@ -56,6 +58,7 @@ export function scope<T>(fn: () => T): T {
     return result;
   } finally {
     made = outer;
+    countScope(-1);
     for (const view of own) {
       if (returned?.has(view)) track(view);
       else if (!view.isKept) release(view);

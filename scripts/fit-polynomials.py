@@ -4,6 +4,7 @@ Run it with `node scripts/with.mjs python scripts/fit-polynomials.py`.
 """
 
 import math
+from decimal import Decimal, getcontext
 
 import numpy as np
 
@@ -53,3 +54,53 @@ def log_tail(x):
 
 fit("gelu, near", 8, 0, 5.5, lambda x: (log_tail(x) + 1) / x, lambda x: x * normal_tail(x) ** 0.1)
 fit("gelu, far, about 10", 9, -4.5, 4, lambda x: log_tail(x + 10), np.ones_like)
+
+
+# Doubles are not enough to fit doubles, so the rest is least squares in 100 digits.
+getcontext().prec = 100
+
+
+def series(first, ratio):
+    total, term, k = 0, first, 0
+    while abs(term) > Decimal("1e-70"):
+        total, k = total + term, k + 1
+        term *= ratio(k)
+    return total
+
+
+def exact_atan(x):
+    return series(x, lambda k: -x * x * (2 * k - 1) / (2 * k + 1))
+
+
+ROOT_PI = (16 * exact_atan(1 / Decimal(5)) - 4 * exact_atan(1 / Decimal(239))).sqrt()
+
+
+def exact_erf(x):
+    return series(2 * x / ROOT_PI, lambda k: -x * x * (2 * k - 1) / (k * (2 * k + 1)))
+
+
+def fit_finely(name, degree, low, high, target, weight=lambda _: 1):
+    nodes = np.cos(np.pi * (np.arange(150) + 0.5) / 150)
+    points = [Decimal((low + high) / 2 + (high - low) / 2 * node) for node in nodes]
+    powers = range(degree, -1, -1)
+    rows = np.array([[x**n for n in powers] + [target(x)] for x in points])
+    rows *= np.array([[weight(x)] for x in points])
+    system = rows[:, :-1].T @ rows
+    for i in range(degree + 1):
+        pivot = system[i] / system[i, i]
+        system -= np.outer(system[:, i], pivot)
+        system[i] = pivot
+    error = max(abs(rows[:, :-1] @ system[:, -1] - rows[:, -1]))
+    print(f"{name} ({error:.1e}): {', '.join(str(float(c)) for c in system[:, -1])}")
+
+
+fit_finely("fp64 atan, of x^2", 14, 0, 0.36, lambda z: (exact_atan(z.sqrt()) / z.sqrt() - 1) / z)
+fit_finely("fp64 erf, near, of x^2", 11, 0, 1, lambda z: exact_erf(z.sqrt()) / z.sqrt() - 1)
+fit_finely(
+    "fp64 erf, far, about 1",
+    17,
+    0,
+    5,
+    lambda t: (1 - exact_erf(t + 1)).ln(),
+    lambda t: 1 - exact_erf(t + 1),
+)

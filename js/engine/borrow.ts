@@ -1,6 +1,7 @@
 // Lends a tensor's own storage to a callback, and takes it back.
 import { Dtype } from './abi.ts';
 import { bytesOf, SEEN_AS, type TypedArray, viewAs } from './dtypes.ts';
+import { fail, show } from './errors.ts';
 import { bytesInPlace, requireContiguous, toBytes } from './export.ts';
 import { enter, whileLent } from './runtime.ts';
 import { transfer } from './transfer.ts';
@@ -21,11 +22,19 @@ function withCopies(value: unknown, lent: Uint8Array, nesting: number): unknown 
   if (ArrayBuffer.isView(value)) return value.buffer === lent.buffer ? copyOf(value) : value;
   if (!nesting) return value;
   if (value === lent.buffer) return lent.slice().buffer;
-  const replace = (item: unknown, key: PropertyKey) => {
+  const replace = (item: unknown, key: PropertyKey | undefined) => {
     const copy = withCopies(item, lent, nesting - 1);
-    if (typeof item === 'object' && copy !== item) Reflect.set(value, key, copy);
+    if (typeof item !== 'object' || copy === item) return;
+    if (key === undefined || !Reflect.set(value, key, copy))
+      fail(
+        'argument',
+        'borrow',
+        `the result keeps the lent array in ${show(value)}; keep a slice() of it instead`,
+      );
   };
   if (Array.isArray(value)) value.forEach(replace);
+  else if (value instanceof Map || value instanceof Set)
+    for (const item of value.values()) replace(item, undefined);
   else
     for (const key of Object.keys(value))
       replace(Object.getOwnPropertyDescriptor(value, key)?.value, key);

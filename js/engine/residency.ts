@@ -1,7 +1,7 @@
 // Decides which storage stays in the wasm heap. Time is counted in what is brought into the heap, and
 // each storage holds a lease: left unused for longer than that, it is parked.
-import { Dtype } from './abi.ts';
-import { newArray } from './dtypes.ts';
+import { toSnapshot } from '#platform';
+import { fail } from './errors.ts';
 import { heapBytes, wasm } from './runtime.ts';
 import type { Storage } from './storage.ts';
 
@@ -13,10 +13,39 @@ const BASE_LEASE = 32 * 1024;
 /** Smaller storage is not worth a finalizer's 2 µs while its lease is short. */
 const FINALIZED_BYTES = 256 * 1024;
 
+// Most results are garbage at once. Small ones that pile up are parked while they are still in the
+// processor's cache and the collector's nursery, which makes both steps several times cheaper.
+const YOUNG_TICKS = 128;
+const NURSERY = 512;
+
 const residents: Storage[] = [];
+const young: Storage[] = [];
+let youngTicks = 0;
 let clock = 0;
 let nextSweep = BASE_LEASE;
+let openScopes = 0;
 export let residentBytes = 0;
+
+/** What a scope makes will be disposed, and so is spared the nursery. */
+export function countScope(change: 1 | -1): void {
+  openScopes += change;
+}
+
+const ticksOf = (storage: Storage) => ((storage.byteLength / TICK_BYTES) | 0) + 1;
+
+function enrol(storage: Storage, isYoung: boolean): void {
+  storage.isYoung = isYoung;
+  storage.position = (isYoung ? young : residents).push(storage) - 1;
+  if (isYoung) youngTicks += ticksOf(storage);
+}
+
+function strike(storage: Storage): void {
+  const list = storage.isYoung ? young : residents;
+  const last = list.pop() as Storage;
+  if (last !== storage) list[storage.position] = last;
+  last.position = storage.position;
+  if (storage.isYoung) youngTicks -= ticksOf(storage);
+}
 
 let finalizers: FinalizationRegistry<Storage> | undefined;
 
@@ -26,7 +55,8 @@ export type Anchor = object;
 /** Records a block that `storage` now lives in. It is freed once `anchor` has been collected. */
 export function admit(storage: Storage, anchor: Anchor, block: number, address: number): void {
   // Coming back proves that it is alive, and shows how long it goes between uses.
-  const absence = storage.parked ? clock - storage.lastUse : 0;
+  const isBack = storage.bytes !== null;
+  const absence = isBack ? clock - storage.lastUse : 0;
   storage.lease = Math.max(storage.lease, BASE_LEASE + 2 * absence);
   // Older workerd has no finalizers, and leases alone keep the heap bounded.
   storage.isFinalized =
@@ -35,9 +65,9 @@ export function admit(storage: Storage, anchor: Anchor, block: number, address: 
   storage.parked = null;
   storage.block = block;
   storage.address = address;
-  storage.position = residents.push(storage) - 1;
+  enrol(storage, !isBack && !openScopes && ticksOf(storage) <= YOUNG_TICKS);
   residentBytes += storage.byteLength;
-  clock += ((storage.byteLength / TICK_BYTES) | 0) + 1;
+  clock += ticksOf(storage);
   storage.lastUse = clock;
   if (storage.isFinalized) {
     finalizers ??= new FinalizationRegistry(evict);
@@ -55,26 +85,42 @@ export function evict(storage: Storage): void {
   // A pending registration would keep the storage, and so its parked bytes, alive.
   if (storage.isFinalized) finalizers?.unregister(storage);
   wasm.syn_storage_release(storage.block);
-  const last = residents.pop() as Storage;
-  if (last !== storage) residents[storage.position] = last;
-  last.position = storage.position;
+  strike(storage);
   residentBytes -= storage.byteLength;
   storage.block = storage.address = 0;
 }
 
 function park(op: string, storage: Storage): void {
-  const bytes = newArray(op, Dtype.uint8, storage.byteLength) as Uint8Array;
-  bytes.set(heapBytes.subarray(storage.address, storage.address + storage.byteLength));
-  storage.parked = bytes;
+  const { address, byteLength } = storage;
+  try {
+    // Unlike a new array that is then filled, this copy is not zeroed first.
+    storage.bytes =
+      toSnapshot(heapBytes, address, byteLength) ??
+      new Uint8Array(heapBytes.subarray(address, address + byteLength));
+  } catch (cause) {
+    fail('memory', op, `out of memory: cannot allocate ${byteLength} bytes`, cause);
+  }
   evict(storage);
 }
 
 export function parkAll(op: string): void {
-  while (residents.length) park(op, residents[residents.length - 1]);
+  for (const list of [young, residents]) while (list.length) park(op, list[list.length - 1]);
+}
+
+// Those that were used lately stay, and if they fill the nursery they have earned a full lease.
+function sweepYoung(op: string): void {
+  for (let i = young.length - 1; i >= 0; i--)
+    if (clock - young[i].lastUse > NURSERY / 2) park(op, young[i]);
+  while (youngTicks > NURSERY * 0.75) {
+    const storage = young[0];
+    strike(storage);
+    enrol(storage, false);
+  }
 }
 
 /** Parks the storage whose lease has ended. Runs between ops, when nothing is in use. */
 export function sweep(op: string): void {
+  if (youngTicks > NURSERY) sweepYoung(op);
   if (clock < nextSweep) return;
   // Sweeping less often when there is more to look at keeps the cost per op constant.
   nextSweep = clock + (Math.max(BASE_LEASE, residents.length) >> 2);

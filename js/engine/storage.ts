@@ -1,3 +1,4 @@
+import { fromSnapshot } from '#platform';
 import { type Code, type TypedArray, WIDTHS } from './dtypes.ts';
 
 /** Storage that a user's typed array holds. */
@@ -22,8 +23,8 @@ export class Storage {
   /** While resident: where the bytes are in the heap, and the engine's handle on them. Else 0. */
   address = 0;
   block = 0;
-  /** While parked: its bytes or, for a tiny result, the same as words, which are faster to make. */
-  bytes: Uint8Array | null = null;
+  /** While parked: its bytes, or the same in a form that is faster to make. A tiny result has words. */
+  bytes: Uint8Array | string | null = null;
   words: number[] | null = null;
   exposure: Exposure | null = null;
 
@@ -32,6 +33,7 @@ export class Storage {
   lastUse = 0;
   lease = 0;
   isFinalized = false;
+  isYoung = false;
 
   constructor(dtype: Code, length: number) {
     this.dtype = dtype;
@@ -43,7 +45,8 @@ export class Storage {
   get parked(): Uint8Array | null {
     if (this.words)
       this.parked = new Uint8Array(new Int32Array(this.words).buffer.slice(0, this.byteLength));
-    return this.bytes;
+    else if (typeof this.bytes === 'string') this.bytes = fromSnapshot(this.bytes);
+    return this.bytes as Uint8Array | null;
   }
 
   set parked(bytes: Uint8Array | null) {

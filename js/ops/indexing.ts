@@ -3,6 +3,7 @@ import { integer as checkInteger, isList } from '../arguments.ts';
 import { Dtype, MAX_RANK } from '../engine/abi.ts';
 import { compute } from '../engine/call.ts';
 import { codeOfArray } from '../engine/dtypes.ts';
+import { fail } from '../engine/errors.ts';
 import { toTypedArray } from '../engine/export.ts';
 import { describe, integers } from '../engine/frame.ts';
 import { settings, wasm } from '../engine/runtime.ts';
@@ -16,6 +17,12 @@ import { from } from './from.ts';
 
 // `from` would truncate a fraction in silence.
 function requireWhole(op: string, value: unknown, depth: number): void {
+  if (typeof value === 'boolean')
+    fail(
+      'argument',
+      op,
+      'an index must be a whole number, not a boolean; to pick rows by a mask, use take(mask.nonzero().flatten())',
+    );
   if (!isList(value))
     checkInteger(op, 'index', typeof value === 'bigint' ? Number(value) : value, 'index');
   else if (depth) for (let i = 0; i < value.length; i++) requireWhole(op, value[i], depth - 1);

@@ -1,5 +1,9 @@
 export { unpackText as decodeBinary } from './packed-text.ts';
 
+// Browsers have no quick way from bytes to a string, so they make no snapshots.
+export const toSnapshot = (): undefined => undefined;
+export const fromSnapshot = (): Uint8Array => new Uint8Array();
+
 // A multiple of 3, so that the pieces need no padding, and few enough to pass as arguments.
 const PIECE = 3 * 4096;
 

@@ -1,5 +1,7 @@
 import { Buffer } from 'node:buffer';
 
+export { fromSnapshot, toSnapshot } from './snapshots.node.ts';
+
 export function encodeBase64(bytes: Uint8Array): string {
   return Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length).toString('base64');
 }

@@ -13,3 +13,11 @@ syn_status syn_reduce_axes(const syn_reducer *reducer, const syn_tensor *a, unsi
 // Reduces all of `a`, which is not empty, to one element of `dtype` at `value`.
 syn_status syn_reduce_all(const syn_reducer *reducer, const syn_tensor *a, syn_dtype dtype,
                           void *value);
+
+// Sets one of contiguous fp32 or fp64 totals.
+static inline void syn_put_total(const syn_tensor *totals, ptrdiff_t index, double value) {
+  if (totals->dtype == SYN_FP32)
+    ((float *)totals->base)[index] = (float)value;
+  else
+    ((double *)totals->base)[index] = value;
+}

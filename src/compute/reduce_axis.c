@@ -2,6 +2,7 @@
 
 #include "base/dtype.h"
 #include "compute/convert.h"
+#include "compute/panels.h"
 #include "layout/loop.h"
 #include "layout/strides.h"
 #include "parallel/parallel.h"
@@ -54,7 +55,10 @@ static void reduce_leaf(const reduce_tile *tile, ptrdiff_t first, ptrdiff_t leng
   if (job->is_staged || padded != cols) {
     const syn_window staged = {tile->stage, padded * job->in_size, job->in_size};
     if (padded != cols) memset(staged.data, 0, (size_t)(rows * staged.row_step));
-    syn_convert_2d(&job->converter, staged, window, rows, cols);
+    if (job->reducer->scale)
+      syn_stage_rows(&job->converter, job->reducer->scale, staged, window, rows, cols);
+    else
+      syn_convert_2d(&job->converter, staged, window, rows, cols);
     window = staged;
   }
   const syn_reduce_run run = {totals, window.data,   window.row_step, rows,
@@ -193,7 +197,7 @@ static void plan_tiles(reduce_job *job) {
   const bool lies_along = syn_abs(job->step) < syn_abs(across->step[0]);
   job->by_lines = job->length >= SHORT_LINE && (is_narrow || lies_along);
   const ptrdiff_t col_step = job->by_lines ? job->step : across->step[0];
-  job->is_staged = job->converter.hops || col_step != job->in_size;
+  job->is_staged = job->converter.hops || job->reducer->scale || col_step != job->in_size;
 
   job->has_short_lines = job->reducer->short_line && !job->converter.hops &&
                          job->step == job->in_size && job->length >= 2 && job->length <= 4 &&
@@ -219,7 +223,7 @@ static void plan_tiles(reduce_job *job) {
 
 bool syn_is_one_line(const syn_reducer *reducer, const syn_tensor *a, ptrdiff_t length) {
   return length >= SHORT_LINE && length <= PAIRWISE_LINE && a->dtype == reducer->input &&
-         syn_dense_size(a) == length;
+         !reducer->scale && syn_dense_size(a) == length;
 }
 
 void syn_reduce_axis(const syn_reducer *reducer, const syn_tensor *a, int32_t axis,

@@ -42,18 +42,24 @@ static void divide(syn_tensor *totals, double divisor) {
   combine(syn_div_kernels, SYN_FP64, totals, &sums, &by);
 }
 
+static syn_status reduce_with(const syn_reducer *reducer, syn_statistic s, const syn_tensor *center,
+                              syn_tensor *totals) {
+  syn_reducer scaled = *reducer;
+  scaled.scale = s.scale;
+  return syn_reduce_axes(&scaled, s.a, s.mask, center, totals);
+}
+
 // The sums of the elements, or of their squared distances from the mean or from zero.
 static syn_status add_up(syn_statistic s, syn_dtype lanes, pass *p) {
-  if (!is_of_squares(s))
-    return syn_reduce_axes(syn_sum_reducers[lanes], s.a, s.mask, NULL, &p->totals);
+  if (!is_of_squares(s)) return reduce_with(syn_sum_reducers[lanes], s, NULL, &p->totals);
   double zero = 0;
   const syn_tensor origin = {.base = &zero, .dtype = SYN_FP64};
   if (is_centered(s)) {
-    SYN_TRY(syn_reduce_axes(syn_sum_reducers[lanes], s.a, s.mask, NULL, &p->means));
+    SYN_TRY(reduce_with(syn_sum_reducers[lanes], s, NULL, &p->means));
     divide(&p->means, (double)syn_size(s.a) / syn_size(&p->means));
   }
-  return syn_reduce_axes(syn_spread_reducers[syn_is_float(lanes) ? lanes : SYN_FP64], s.a, s.mask,
-                         is_centered(s) ? &p->means : &origin, &p->totals);
+  return reduce_with(syn_spread_reducers[syn_is_float(lanes) ? lanes : SYN_FP64], s,
+                     is_centered(s) ? &p->means : &origin, &p->totals);
 }
 
 static void finish(syn_statistic s, syn_tensor *totals) {
@@ -78,17 +84,14 @@ static syn_status subtract_least(syn_statistic s, pass *p) {
 // In fp64. The rounding of the mean adds to the squares, and is taken out of them again, as in the
 // corrected two-pass algorithm of Chan, Golub and LeVeque.
 static syn_status run_carefully(syn_statistic s, double scale, pass *p) {
-  if (scale != 1) {
-    SYN_TRY(syn_new_tensor(s.a->shape, s.a->rank, SYN_FP64, &p->source));
-    combine(syn_mul_kernels, SYN_FP64, &p->source, s.a,
-            &(syn_tensor){.base = &scale, .dtype = SYN_FP64});
-  } else if (is_centered(s) && syn_digits(s.a->dtype) > syn_digits(SYN_FP64)) {
+  if (scale != 1) s.scale = &scale;
+  if (is_centered(s) && syn_digits(s.a->dtype) > syn_digits(SYN_FP64)) {
     SYN_TRY(subtract_least(s, p));
+    s.a = &p->source;
   }
-  if (p->source.base) s.a = &p->source;
   SYN_TRY(add_up(s, SYN_FP64, p));
   if (is_centered(s)) {
-    SYN_TRY(syn_reduce_axes(&syn_offset_reducer, s.a, s.mask, &p->means, &p->offsets));
+    SYN_TRY(reduce_with(&syn_offset_reducer, s, &p->means, &p->offsets));
     double *squares = p->totals.base;
     const double *offsets = p->offsets.base, count = (double)syn_size(s.a) / syn_size(&p->totals);
     for (ptrdiff_t i = syn_size(&p->totals); i--;) {
@@ -139,20 +142,39 @@ static unsigned diagnose(syn_statistic s, const pass *fast, uint8_t *remedies) {
 }
 
 // Only the totals in doubt are replaced, so that none depends on its neighbours.
-static syn_status mend(syn_statistic s, remedy wanted, const uint8_t *remedies,
-                       const syn_tensor *totals) {
+static syn_status replace(syn_statistic s, remedy wanted, const uint8_t *remedies,
+                          const syn_tensor *totals, ptrdiff_t first) {
   pass careful = {0};
   const syn_status status = run_carefully(s, scales[wanted], &careful);
-  for (ptrdiff_t i = status == SYN_OK ? syn_size(totals) : 0; i--;) {
-    if (remedies[i] != wanted) continue;
-    const double value = element(&careful.totals, i);
-    if (totals->dtype == SYN_FP32)
-      ((float *)totals->base)[i] = (float)value;
-    else
-      ((double *)totals->base)[i] = value;
-  }
+  for (ptrdiff_t i = 0, size = status == SYN_OK ? syn_size(&careful.totals) : 0; i < size; i++)
+    if (remedies[first + i] == wanted)
+      syn_put_total(totals, first + i, element(&careful.totals, i));
   release_pass(&careful);
   return status;
+}
+
+// Takes the stretches of the first kept axis that have totals in doubt, and passes over long gaps.
+static syn_status mend(syn_statistic s, remedy wanted, const uint8_t *remedies,
+                       const syn_tensor *totals) {
+  enum { LONG_GAP = 2048 }; // in elements
+  int32_t axis = 0;
+  while (axis < totals->rank && totals->shape[axis] == 1) axis++;
+  if (axis == totals->rank) return replace(s, wanted, remedies, totals, 0);
+  const syn_tensor *whole = s.a;
+  const int32_t size = syn_size(totals), each = size / totals->shape[axis];
+  const ptrdiff_t gap = SYN_BLOCK + LONG_GAP / (syn_size(whole) / totals->shape[axis]);
+  for (int32_t i = 0; i < size; i++) {
+    if (remedies[i] != wanted) continue;
+    const int32_t first = i / each;
+    int32_t last = first;
+    for (; i < size && i / each - last <= gap; i++)
+      if (remedies[i] == wanted) last = i / each;
+    const syn_tensor part = syn_narrowed(whole, axis, first, last + 1 - first);
+    s.a = &part;
+    SYN_TRY(replace(s, wanted, remedies, totals, (ptrdiff_t)first * each));
+    i--;
+  }
+  return SYN_OK;
 }
 
 static syn_status run(syn_statistic s, pass *fast) {

@@ -10,6 +10,7 @@ typedef struct syn_statistic {
   const syn_tensor *a;
   unsigned mask;
   int32_t ddof;
+  const double *scale; // of the elements, in a careful pass; callers leave it NULL
 } syn_statistic;
 
 // Makes `totals` as syn_reduce_axes does, in fp32 or fp64.

@@ -26,12 +26,15 @@ SYN_INLINE VECTOR NAME(normal_exp)(VECTOR x) {
 }
 
 // Scales in two steps, so that the result overflows and underflows as it should.
-SYN_INLINE VECTOR NAME(exp)(VECTOR x) {
-  const REAL limit = (REAL)0.7 * (BIAS + FRACTION + 2);
-  const NAME(exp_parts) e = NAME(split_exp)(-NAME(at_most)(-NAME(at_most)(x, limit), limit));
+SYN_INLINE VECTOR NAME(join_exp)(NAME(exp_parts) e) {
   const VECTOR half = (e.shifted - SHIFTER) * (REAL)0.5 + SHIFTER;
   return (e.head + e.tail + 1) * NAME(power_of_two)(half) *
          NAME(power_of_two)(e.shifted - half + SHIFTER);
+}
+
+SYN_INLINE VECTOR NAME(exp)(VECTOR x) {
+  const REAL limit = (REAL)0.7 * (BIAS + FRACTION + 2);
+  return NAME(join_exp)(NAME(split_exp)(-NAME(at_most)(-NAME(at_most)(x, limit), limit)));
 }
 
 SYN_INLINE BITS NAME(has_normal_exp)(VECTOR x) {

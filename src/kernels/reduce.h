@@ -30,6 +30,8 @@ typedef struct syn_reducer {
   // As `line`, for 2 to 4 columns, such as points or pixels. It reads a vector from each row, and
   // takes a multiple of 4 rows. Most reducers lack it.
   syn_reduce_kernel *short_line;
+  // NULL in the tables. In a copy of a float's reducer, what to multiply each element by first.
+  const double *scale;
 } syn_reducer;
 
 // Reducers by the dtype of the tensor, after syn_lane_dtype. A reducer's `input` may be wider.

@@ -56,9 +56,7 @@ SYN_UNARY(tanh_f32, 4, (v128_t)syn_tanh_f32((syn_f32)a))
 KERNEL(tanh, f64, 8)
 syn_kernel_table syn_tanh_kernels = {SYN_FLOATS(tanh)};
 
-KERNEL(erf, f32, 4)
-SYN_SCALAR_UNARY(erf_f64, double, double, erf(x))
-syn_kernel_table syn_erf_kernels = {SYN_FLOATS(erf)};
+FUNCTION(erf)
 
 typedef enum wave { SINE, COSINE, TANGENT } wave;
 
@@ -102,25 +100,6 @@ SYN_INLINE void widened_block(char *out, const char *a, const char *b, wide_fn *
   }
 }
 
-SYN_INLINE syn_u64 is_whole(syn_f64 x) {
-  return (syn_u64)(x == (syn_f64)wasm_f64x2_trunc((v128_t)x));
-}
-
-// The special cases are those of C's pow.
-SYN_INLINE syn_f64 power(syn_f64 x, syn_f64 y) {
-  const syn_f64 size = syn_abs_f64(x), scaled = y * syn_log_f64(size);
-  const syn_f64 result = syn_normal_exp_f64(-syn_at_most_f64(-syn_at_most_f64(scaled, 200), 200));
-  const syn_u64 sign = is_whole(y) & ~is_whole(y * 0.5) & (syn_u64)SYN_XOR(x, size);
-  const syn_u64 is_invalid = (syn_u64)((x < 0) & (size < INFINITY)) & ~is_whole(y);
-  const syn_u64 is_one =
-      (syn_u64)((y == 0) | (x == 1) | ((size == 1) & (syn_abs_f64(y) == INFINITY)));
-  return SYN_SELECT(is_one, SYN_F64(1), (syn_f64)((syn_u64)result | sign | is_invalid));
-}
-
-SYN_BLOCK_KERNEL(pow_f32, 4, widened_block(out, a, b, power))
-SYN_SCALAR_BINARY(pow_f64, double, pow(x, y))
-syn_kernel_table syn_pow_kernels = {SYN_FLOATS(pow)};
-
 SYN_INLINE syn_f64 angle(syn_f64 y, syn_f64 x) {
   const syn_f64 height = syn_abs_f64(y), width = syn_abs_f64(x);
   const syn_u64 is_steep = (syn_u64)(height > width);
@@ -138,5 +117,35 @@ SYN_INLINE syn_f64 angle(syn_f64 y, syn_f64 x) {
 }
 
 SYN_BLOCK_KERNEL(atan2_f32, 4, widened_block(out, a, b, angle))
-SYN_SCALAR_BINARY(atan2_f64, double, atan2(x, y))
+
+// The angle is some eighths of a turn, and then the arctangent of a ratio up to 0.6 either way.
+SYN_INLINE syn_f64 precise_angle(syn_f64 y, syn_f64 x) {
+  const syn_f64 height = syn_abs_f64(y), width = syn_abs_f64(x);
+  const syn_u64 is_steep = (syn_u64)(height > width),
+                is_left = (syn_u64)((syn_u64)x != (syn_u64)width);
+  const syn_f64 small = SYN_SELECT(is_steep, width, height),
+                large = SYN_SELECT(is_steep, height, width);
+  // Two zeros, and two infinities, have an angle though they have no ratio.
+  const syn_u64 is_even = (syn_u64)(small == large),
+                is_wide = (syn_u64)(small > 0.6 * large) | (is_even & (syn_u64)(large > 0));
+  const syn_f64 scale = SYN_SELECT(large > 1, SYN_F64(0.5), SYN_F64(1));
+  const syn_f64 ratio = SYN_SELECT(is_wide, (small - large) * scale, small) /
+                        SYN_SELECT(is_wide, small * scale + large * scale, large);
+  const syn_f64 t = SYN_XOR((syn_f64)((syn_u64)ratio & ~is_even), (is_steep ^ is_left) << 63),
+                z = t * t;
+  syn_f64 eighths = (syn_f64)(is_wide & (syn_u64)SYN_F64(1));
+  eighths = SYN_SELECT(is_steep, 2 - eighths, eighths);
+  eighths = SYN_SELECT(is_left, 4 - eighths, eighths);
+  const syn_wide sum = syn_wide_sum(eighths * 0x1.921fb54442d18p-1, t);
+  const syn_f64 rest =
+      t * z *
+      SYN_POLYNOMIAL_F64(z, -0.0034000477122942585, 0.01282771089569313, -0.02496781084070051,
+                         0.03506547163559254, -0.04199552245443869, 0.047290981425479765,
+                         -0.05257829752633618, 0.05881724334572272, -0.06666613848324594,
+                         0.07692304632063282, -0.09090908974706324, 0.11111111108445607,
+                         -0.14285714285682188, 0.19999999999999848, -0.3333333333333333);
+  return SYN_XOR(sum.high + (sum.low + eighths * 0x1.1a62633145c07p-55 + rest), SYN_XOR(y, height));
+}
+
+SYN_COMPACT_BINARY(atan2_f64, 8, (v128_t)precise_angle((syn_f64)a, (syn_f64)b))
 syn_kernel_table syn_atan2_kernels = {SYN_FLOATS(atan2)};

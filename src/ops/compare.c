@@ -1,10 +1,10 @@
 #include <synor/elementwise.h>
 
 #include "base/dtype.h"
+#include "compute/copy.h"
 #include "compute/reduce.h"
 #include "compute/temporary.h"
 #include "kernels/arithmetic.h"
-#include "kernels/bits.h"
 #include "kernels/compare.h"
 #include "layout/shape.h"
 #include "ops/apply.h"
@@ -67,19 +67,18 @@ typedef struct closeness {
   syn_tensor high[2], low[2], gap, low_gap, zeros, tolerances, flags;
 } closeness;
 
-// a - b with every digit: a 64-bit integer is cut into two parts, which fp64 holds exactly.
+// a - b with every digit: a 64-bit integer is its nearest double, and what that leaves out.
 static syn_status subtract_exactly(const syn_tensor *const operands[2], closeness *c) {
   static const double zero = 0;
-  static const uint64_t masks[] = {~UINT64_C(2047), 2047};
   for (int i = 0; i < 2; i++) {
-    c->high[i] = syn_borrow(operands[i]);
-    c->low[i] = syn_number(&zero, SYN_FP64);
-    for (int part = 0; part < 2 && is_long_integer(operands[i]); part++) {
-      const syn_dtype dtype = operands[i]->dtype;
-      const syn_tensor mask = {.base = (void *)(masks + part), .dtype = dtype};
-      syn_tensor *made = (part ? c->low : c->high) + i;
-      *made = (syn_tensor){0};
-      SYN_TRY(combine(syn_and_kernels, dtype, operands[i], &mask, SYN_FP64, made));
+    syn_tensor whole = syn_borrow(operands[i]);
+    whole.is_number = false;
+    if (is_long_integer(&whole)) {
+      SYN_TRY(syn_copy_as(&whole, SYN_FP64, &c->high[i]));
+      SYN_TRY(combine(syn_sub_kernels, SYN_INT64, &whole, &c->high[i], SYN_FP64, &c->low[i]));
+    } else {
+      c->high[i] = whole;
+      c->low[i] = syn_number(&zero, SYN_FP64);
     }
   }
   SYN_TRY(combine(syn_sub_kernels, SYN_FP64, &c->high[0], &c->high[1], SYN_FP64, &c->gap));

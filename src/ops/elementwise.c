@@ -2,6 +2,7 @@
 
 #include "base/dtype.h"
 #include "compute/reduce.h"
+#include "kernels/powers.h"
 #include "ops/apply.h"
 #include "ops/arguments.h"
 #include "ops/number.h"
@@ -45,7 +46,9 @@ static syn_status power(const syn_tensor *const *inputs, syn_tensor *out) {
   if (exponent == 2) return syn_apply(syn_unary_info(SYN_SQUARE), inputs, 1, out);
   if (exponent == 0.5) return syn_apply(syn_unary_info(SYN_SQRT), inputs, 1, out);
   if (exponent == -1) return syn_apply(syn_unary_info(SYN_RECIPROCAL), inputs, 1, out);
-  return syn_apply(syn_binary_info(SYN_POW), inputs, 2, out);
+  const bool is_small =
+      exponent != 0 && fabs(exponent) <= SYN_MAX_SMALL_POWER && 2 * exponent == trunc(2 * exponent);
+  return syn_apply(is_small ? &syn_small_pow_info : syn_binary_info(SYN_POW), inputs, 2, out);
 }
 
 // A number beyond an integer dtype's range compares with its elements as an infinity would.

@@ -2,6 +2,7 @@
 
 #include "kernels/arithmetic.h"
 #include "kernels/compare.h"
+#include "kernels/powers.h"
 
 #define UNARY(name, kernels, rules) extern syn_kernel_table syn_##kernels##_kernels;
 #define BINARY UNARY
@@ -26,6 +27,7 @@ static const syn_elementwise binary[] = {
 };
 
 const syn_elementwise syn_clamp_info = {"clamp", syn_clamp_kernels, 0};
+const syn_elementwise syn_small_pow_info = {"pow", syn_small_pow_kernels, 0};
 const syn_elementwise syn_integer_pow_info = {"pow", syn_integer_pow_kernels, SYN_BOOL_AS_INT8};
 
 const syn_elementwise *syn_unary_info(syn_unary_op op) {

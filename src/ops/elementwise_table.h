@@ -27,4 +27,4 @@ typedef struct syn_elementwise {
 const syn_elementwise *syn_unary_info(syn_unary_op op);
 const syn_elementwise *syn_binary_info(syn_binary_op op);
 
-extern const syn_elementwise syn_clamp_info, syn_integer_pow_info;
+extern const syn_elementwise syn_clamp_info, syn_integer_pow_info, syn_small_pow_info;

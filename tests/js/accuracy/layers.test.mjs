@@ -105,6 +105,11 @@ it('batchNorm keeps the digits of values near the mean', () => {
   );
 });
 
+it('batchNorm does not overflow on its way', () => {
+  const [x, mean, variance] = [[[3e38]], [-3e38], [1e30]].map((values) => Tensor.from(values));
+  assertRelative(nn.batchNorm(x, mean, variance), [6e23], 1e-6);
+});
+
 it('a flat image stays flat', () => {
   for (const value of [255, 1 / 3, 3.4e38, 1e-40, Infinity, -Infinity]) {
     const image = Tensor.full([1, 1, 2, 2], value);

@@ -261,6 +261,11 @@ describe('integers keep their last digits', () => {
       assert.equal(odd.allClose(even, { rtol: 0, atol: 1 }), true);
     }
     assert.equal(odd.allClose(2n ** 53n + 2n, { rtol: 0, atol: 1 }), true);
+    assert.equal(long([-1n]).allClose(long([-1 - 2 ** -50], 'fp64'), EXACT), false);
+    assert.equal(
+      long([2n ** 64n - 1n], 'uint64').allClose(2n ** 64n - 3n, { rtol: 0, atol: 1 }),
+      false,
+    );
     assert.equal(long([-1n]).allClose(long([2n ** 64n - 1n], 'uint64')), false);
     assert.deepEqual(
       [odd.allClose(odd, EXACT), odd.allClose(Infinity), odd.allClose(NaN)],

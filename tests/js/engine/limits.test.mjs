@@ -166,3 +166,16 @@ it('the hint for a mask as indices picks rows', () => {
     [4, 5],
   ]);
 });
+
+it('borrow refuses a result in which it cannot put a copy', () => {
+  for (const hold of [(a) => Object.freeze({ a }), (a) => new Map([[0, a]]), (a) => new Set([a])])
+    assertFails(() => Tensor.ones([100]).borrow(hold), 'argument', 'borrow', 'slice()');
+});
+
+it('a careful pass needs no copy of its input', () => {
+  configure({ maxHeapBytes: 2 ** 25 });
+  scope(() => {
+    const zeros = Tensor.zeros([2500, 1000], 'fp64');
+    assert.deepEqual([zeros.norm(), zeros.std(), zeros.prod(0).max()].map(Number), [0, 0, 0]);
+  });
+});

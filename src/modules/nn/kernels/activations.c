@@ -24,7 +24,7 @@ SYN_INLINE void standardise(float *out, const float *x, const float *pairs, cons
     const v128_t low = wasm_v128_load(pairs + 8 * i), high = wasm_v128_load(pairs + 8 * i + 4);
     const syn_f32 mean = (syn_f32)syn_low_words(low, high),
                   scale = (syn_f32)wasm_i32x4_shuffle(low, high, 1, 3, 5, 7);
-    syn_store(out + 4 * i, (syn_load(x + 4 * i) - mean) * scale + syn_load(shifts + 4 * i));
+    syn_store(out + 4 * i, (syn_load(x + 4 * i) * 0.5f - mean) * scale + syn_load(shifts + 4 * i));
   }
 }
 

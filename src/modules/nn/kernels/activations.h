@@ -7,7 +7,7 @@
 // NULL for SYN_ACTIVATION_NONE.
 syn_map_kernel *syn_activation_kernel(syn_activation activation);
 
-// (a - mean) * scale + c, where each element of b is a mean and then a scale.
+// (a / 2 - mean) * scale + c, where each element of b is a mean and then a scale.
 syn_map_kernel syn_standardise_kernel;
 
 // a * (1 - c) + b * c.

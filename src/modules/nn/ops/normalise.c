@@ -95,13 +95,14 @@ static syn_status batch_norm(syn_layer *layer, const syn_tensor *x,
   const float *values[4];
   for (int i = 0; i < 4; i++)
     SYN_TRY(syn_vector_of(layer, names[i], given[i], channels, i == WEIGHT, &values[i]));
-  // Folded into the bias, the mean would cancel the digits of values near it.
+  // Folded into the bias, the mean would cancel the digits of values near it. Halves cannot
+  // overflow.
   syn_tensor *pairs = syn_keep(layer);
   SYN_TRY(syn_new_tensor(&channels, 1, SYN_UINT64, pairs));
   float *pair = pairs->base;
   for (int32_t i = 0; i < channels; i++) {
-    *pair++ = values[MEAN][i];
-    *pair++ = (float)(values[WEIGHT][i] / __builtin_sqrt(values[VARIANCE][i] + eps));
+    *pair++ = values[MEAN][i] / 2;
+    *pair++ = (float)(2.0 * values[WEIGHT][i] / __builtin_sqrt(values[VARIANCE][i] + eps));
   }
   while (pairs->rank < x->rank - 1) syn_append_axis(pairs, 1, 0);
   syn_tensor shift = syn_borrow(pairs);
