@@ -101,6 +101,10 @@ export const EVERY_OP = {
       ({ a, indices, b }) =>
         a[name](indices, b, -1),
   ),
+  'gather of a few': ({ a, fewIndices }) => a.gather(fewIndices),
+  'take of a few': ({ a }) => a.take([0, 1]),
+  'pow of 3': ({ a }) => a.pow(3),
+  'matmul of a vector': ({ a, rowIndices, dtype }) => rowIndices.to(dtype).matmul(a),
   'matmul by a vector': ({ a, line }) => a.matmul(line),
 };
 

@@ -104,3 +104,11 @@ fit_finely(
     lambda t: (1 - exact_erf(t + 1)).ln(),
     lambda t: 1 - exact_erf(t + 1),
 )
+fit_finely(
+    "pow's log2, of s^2",
+    4,
+    0,
+    0.0295,
+    lambda z: ((1 + z.sqrt()) / (1 - z.sqrt())).ln() / z.sqrt() / Decimal(2).ln(),
+)
+fit_finely("pow's exp2", 5, -0.5, 0.5, lambda r: (2**r - 1) / r, lambda r: r / 2**r)

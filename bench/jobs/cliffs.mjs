@@ -20,7 +20,7 @@ const LAYOUTS = {
   'column broadcast': (make, size) => make(squareOf(size).with(1, 1)).expand(squareOf(size)),
 };
 
-function makeOperands({ dtype, layout, size: wanted }) {
+function makeOperands({ dtype, layout, state, size: wanted }) {
   // Positive and varied, so that logarithms are finite and a sort has work to do.
   const subject = (shape) => {
     if (dtype === 'bool') return Tensor.bernoulli(shape, 0.5, dtype);
@@ -31,6 +31,7 @@ function makeOperands({ dtype, layout, size: wanted }) {
   const below = (limit, shape) => Tensor.uniform(shape, 0, limit, 'int32');
 
   const a = LAYOUTS[layout](subject, wanted);
+  if (state === 'exposed') a.data;
   const { shape } = a;
   const size = sizeOf(shape);
   const [rows, columns] = [shape[0], shape.at(-1)];
@@ -52,6 +53,10 @@ function makeOperands({ dtype, layout, size: wanted }) {
     mask,
     sparse: mask.to(dtype),
     indices: below(columns, shape),
+    fewIndices: below(
+      Math.min(rows, columns),
+      shape.map(() => 2),
+    ),
     lineIndices: below(columns, [columns]),
     rowIndices: below(rows, [rows]),
     values: a.toTypedArray(),

@@ -1,4 +1,5 @@
 import { formatRatio, formatTable, showProgress } from '../harness/format.mjs';
+import { cliffsAmong, DTYPE_TWINS, describeCliffs } from './twins.mjs';
 
 // Large enough to hide the cost of a call, and small enough to stay in the cache.
 const SIZE = 62_500;
@@ -21,8 +22,7 @@ const LAYOUTS = [
   'row broadcast',
   'column broadcast',
 ];
-const LAYOUT_OPS =
-  /^(clone|to (int32|fp16)|concat|pad|add|lt|exp|where|var|(sum|max|argmax|cumsum|sort|take)( .*)?|topk|maskedSelect|gather|scatter|matmul .*)$/;
+const STATES = ['resident', 'exposed'];
 
 function formatCell({ ns, lacksDtype }) {
   if (ns === undefined) return lacksDtype ? '–' : 'failed';
@@ -69,11 +69,11 @@ async function measure(worker, names, quick) {
     await time(names, { dtype, layout: 'contiguous' }, 0);
     byDtype.set(dtype, await time(names, { dtype, layout: 'contiguous' }));
   }
-  const layoutOps = names.filter((name) => LAYOUT_OPS.test(name));
-  const byLayout = new Map();
-  for (const layout of LAYOUTS)
-    byLayout.set(layout, await time(layoutOps, { dtype: 'fp32', layout }));
-  return { byDtype, layoutOps, byLayout, growths: await measureGrowth(names, time), failures };
+  const [byLayout, byState] = [new Map(), new Map()];
+  for (const layout of LAYOUTS) byLayout.set(layout, await time(names, { dtype: 'fp32', layout }));
+  for (const state of STATES)
+    byState.set(state, await time(names, { dtype: 'fp32', layout: 'contiguous', state }));
+  return { byDtype, byLayout, byState, growths: await measureGrowth(names, time), failures };
 }
 
 function describeGrowth(growths) {
@@ -119,14 +119,21 @@ export const cliffs = {
     const worker = await host.spawn('cliffs');
     try {
       const findings = await measure(worker, names, quick);
-      const { byDtype, layoutOps, byLayout, growths, failures } = findings;
+      const { byDtype, byLayout, byState, growths, failures } = findings;
+      const byWidth = DTYPE_TWINS.map((dtypes) =>
+        dtypes.map((dtype) => [dtype, byDtype.get(dtype)]),
+      );
+      // A broadcast reads fewer bytes, and so is nobody's twin.
+      const byOrder = [...byLayout].filter(([layout]) => !layout.includes('broadcast'));
       return {
         blocks: [
           `The best call on ${SIZE.toLocaleString('en-US')} elements, by dtype. A dash marks a dtype that the op refuses.`,
           tableOf(names, byDtype),
-          ...(layoutOps.length > 0
-            ? ['By layout of the first operand, in fp32:', tableOf(layoutOps, byLayout)]
-            : []),
+          'By layout and storage state of the first operand, in fp32:',
+          tableOf(names, new Map([...byLayout, ['exposed', byState.get('exposed')]])),
+          ...describeCliffs(
+            [...byWidth, byOrder, byState].flatMap((twins) => cliffsAmong(twins, names)),
+          ),
           'The ops that grow most, on a vector:',
           describeGrowth(growths.slice(0, 15)),
           [...failures].map(([name, reason]) => `- ${name} fails in ${reason}`).join('\n'),

@@ -9,6 +9,7 @@ import { memory } from './memory.mjs';
 import { minilm } from './minilm.mjs';
 import { nn } from './nn.mjs';
 import { ops } from './ops.mjs';
+import { programs } from './programs.mjs';
 import { size } from './size.mjs';
 import { smollm } from './smollm.mjs';
 import { startup } from './startup.mjs';
@@ -20,6 +21,7 @@ export const SUITES = {
   'matmul-sweep': matmulSweep,
   'integer-matmul': integerMatmul,
   ops,
+  programs,
   threads,
   nn,
   weights,

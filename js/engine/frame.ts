@@ -41,9 +41,13 @@ export function room(bytes: number): number {
     used += (bytes + 15) & -16;
     return address;
   }
-  const reserved = reserve(bytes);
-  blocks.push(field(reserved, Field.storage));
-  return field(reserved, Field.base);
+  return field(holdInFrame(reserve(bytes)), Field.base);
+}
+
+/** Keeps the new tensor that a descriptor holds until the frame closes. */
+export function holdInFrame(descriptor: number): number {
+  blocks.push(field(descriptor, Field.storage));
+  return descriptor;
 }
 
 export function integers(values: readonly number[]): number {

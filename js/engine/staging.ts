@@ -13,7 +13,7 @@ import {
   room,
 } from './frame.ts';
 import { admit, touch } from './residency.ts';
-import { check, heapBytes, instance, settings, wasm } from './runtime.ts';
+import { check, heapBytes, heapWords, instance, settings, wasm } from './runtime.ts';
 import type { Storage } from './storage.ts';
 import { reach, shuttle, transfer } from './transfer.ts';
 import type { Layout, View } from './view.ts';
@@ -121,16 +121,22 @@ export function readSlices({ storage, layout }: View, axis: number, chosen: Int3
   return describe(slices, copyIn(bytesOf(packed), dtype, layout.dtype));
 }
 
-/** A descriptor of only the elements at `places`, of a view that is outside the heap, in the layout `as`. */
-export function readPlaces({ storage, layout }: View, places: Int32Array, as: Layout): number {
+/**
+ * A descriptor of only some elements of a view that is outside the heap, in the dtype that they
+ * have there. `places` describes int32, which count `step` elements each from the view's first.
+ */
+export function readPlaces({ storage, layout }: View, places: number, step: number): number {
   const { bytes, dtype } = outside(storage);
-  const width = WIDTHS[dtype];
-  const packed = new Uint8Array(places.length * width);
-  for (let i = 0, to = 0; i < places.length; i++) {
-    const from = (layout.offset + places[i]) * width;
-    for (let byte = 0; byte < width; byte++) packed[to++] = bytes[from + byte];
+  const [width, picked] = [WIDTHS[dtype], readLayout(places)];
+  const address = room(picked.size * width);
+  const first = field(places, Field.base) >>> 2;
+  for (let i = 0, to = address; i < picked.size; i++) {
+    const from = (layout.offset + heapWords[first + i] * step) * width;
+    for (let byte = 0; byte < width; byte++) heapBytes[to++] = bytes[from + byte];
   }
-  return describe({ ...as, dtype: layout.dtype }, copyIn(packed, dtype, layout.dtype));
+  const descriptor = describe(picked, address);
+  heapWords[(descriptor >>> 2) + Field.dtype] = dtype;
+  return descriptor;
 }
 
 /** A descriptor of an input. */

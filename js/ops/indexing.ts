@@ -5,8 +5,8 @@ import { compute } from '../engine/call.ts';
 import { codeOfArray } from '../engine/dtypes.ts';
 import { fail } from '../engine/errors.ts';
 import { toTypedArray } from '../engine/export.ts';
-import { describe, integers } from '../engine/frame.ts';
-import { settings, wasm } from '../engine/runtime.ts';
+import { blank, describe, holdInFrame, integers } from '../engine/frame.ts';
+import { check, settings, wasm } from '../engine/runtime.ts';
 import { isReadInParts, read, readPlaces, readSlices } from '../engine/staging.ts';
 import { consume, type View } from '../engine/view.ts';
 import { findView } from '../handle.ts';
@@ -41,16 +41,28 @@ export const indices = (name = 'indices') => parameter(name, 'indices', readIndi
 
 // About what starting on one slice costs JavaScript, in elements copied.
 const SLICE_COST = 64;
+// The same for one element by itself.
+const ELEMENT_COST = 32;
 
 /** Whether copying in what is picked, at about `cost` elements, beats copying in all of `a`. */
 const picksInPlace = ({ storage, layout }: View, cost: number) =>
   isReadInParts(storage) && (cost < layout.size || storage.byteLength > settings.maxHeapBytes / 2);
 
+/** `resolve` gives the places of single elements, in steps of `step`. */
+const pickFew = (op: string, a: View, step: number, resolve: (places: number) => number) =>
+  compute(op, (result) => {
+    const places = blank();
+    check(op, resolve(places));
+    return wasm.syn_cast(readPlaces(a, holdInFrame(places), step), a.layout.dtype, result);
+  });
+
 function takeFew(a: View, indices: View, axis: number): View {
   const op = 'take';
-  const resolved = compute(op, (result) =>
-    wasm.syn_resolve_indices(describe(a.layout), read(indices), axis, result),
-  );
+  const { layout } = a;
+  const resolve = (result: number) =>
+    wasm.syn_resolve_indices(describe(layout), read(indices), axis, result);
+  if (layout.shape.length === 1) return pickFew(op, a, layout.strides[0], resolve);
+  const resolved = compute(op, resolve);
   const chosen = consume(resolved, (view) => toTypedArray(op, view) as Int32Array);
   const inOrder = Array.from(chosen, (_, i) => i);
   return compute(op, (result) => {
@@ -66,19 +78,12 @@ function take(op: string, [a, list, along]: readonly [View, View, number]): View
   return compute(op, (result) => wasm.syn_take(read(a), read(list), along, result));
 }
 
-// What copying one element by itself costs, in elements copied together.
-const ELEMENT_COST = 32;
-
 function gather(op: string, [a, list, along]: readonly [View, View, number]): View {
-  if (!picksInPlace(a, list.layout.size * ELEMENT_COST + SLICE_COST))
-    return compute(op, (result) => wasm.syn_gather(read(a), read(list), along, result));
-  const resolved = compute(op, (result) =>
-    wasm.syn_resolve_places(describe(a.layout), read(list), along, result),
-  );
-  const places = consume(resolved, (view) => toTypedArray(op, view) as Int32Array);
-  return compute(op, (result) =>
-    wasm.syn_cast(readPlaces(a, places, resolved.layout), a.layout.dtype, result),
-  );
+  if (picksInPlace(a, list.layout.size * ELEMENT_COST + SLICE_COST))
+    return pickFew(op, a, 1, (places) =>
+      wasm.syn_resolve_places(describe(a.layout), read(list), along, places),
+    );
+  return compute(op, (result) => wasm.syn_gather(read(a), read(list), along, result));
 }
 
 const firstAxis = optional(axis(), 0);

@@ -22,23 +22,35 @@ static void run_in_pieces(syn_index_kernel *kernel, syn_index_run run) {
   }
 }
 
-static void pick_range(const void *context, ptrdiff_t begin, ptrdiff_t end, int worker) {
-  syn_index_run run = *(const syn_index_run *)context;
+typedef struct indexed_job {
+  syn_index_kernel *kernel;
+  syn_index_run run;
+  ptrdiff_t group;
+} indexed_job;
+
+static void run_groups(const void *context, ptrdiff_t begin, ptrdiff_t end, int worker) {
+  const indexed_job *job = context;
+  syn_index_run run = job->run;
   (void)worker;
-  run.places += begin;
-  run.packed += begin * run.bytes;
-  run.count = end - begin;
-  run_in_pieces(syn_pick_items, run);
+  run.places += begin * job->group;
+  run.packed += begin * job->group * run.bytes;
+  run.count = (end - begin) * job->group;
+  run_in_pieces(job->kernel, run);
 }
 
-// Only picks are shared out, as the other kernels may write to one place twice.
-void syn_run_indexed(syn_index_kernel *kernel, syn_index_run run) {
-  if (syn_worker_count() > 1 && kernel == syn_pick_items && run.count)
-    syn_parallel_for(run.count,
+void syn_run_in_groups(syn_index_kernel *kernel, syn_index_run run, ptrdiff_t group) {
+  const indexed_job job = {kernel, run, group};
+  if (syn_worker_count() > 1 && run.count > group)
+    syn_parallel_for(run.count / group,
                      SYN_WORK_OF_BYTES((int64_t)run.count * (2 * (int64_t)run.bytes + 24)),
-                     pick_range, &run);
+                     run_groups, &job);
   else
     run_in_pieces(kernel, run);
+}
+
+// The other kernels may write to one place twice.
+void syn_run_indexed(syn_index_kernel *kernel, syn_index_run run) {
+  syn_run_in_groups(kernel, run, kernel == syn_pick_items ? 1 : run.count);
 }
 
 static void combine(syn_map_kernel *const *kernels, const syn_tensor *out, const syn_tensor *a,

@@ -1,6 +1,7 @@
 #include "compute/scan.h"
 
 #include "compute/convert.h"
+#include "parallel/parallel.h"
 
 // In elements. Slabs under SHORT_SLAB are scanned side by side, one to a lane.
 enum { TILE = 2048, TILE_COLS = 512, SHORT_SLAB = 16 };
@@ -12,6 +13,9 @@ typedef struct scanner {
   char *out;
   const char *in;
   ptrdiff_t length, row_stride, col_stride;
+  // A task is a strip of up to TILE_COLS of the `lines` in one of the groups, which are
+  // `group_stride` apart.
+  ptrdiff_t lines, group_stride;
 } scanner;
 
 // Scans `cols` neighbouring lines from end to end, starting at element `first`.
@@ -47,6 +51,17 @@ static void scan_strip(const scanner *s, ptrdiff_t first, ptrdiff_t cols) {
   }
 }
 
+static void scan_strips(const void *context, ptrdiff_t begin, ptrdiff_t end, int worker) {
+  const scanner *s = context;
+  const ptrdiff_t strips = syn_ceil_div(s->lines, TILE_COLS);
+  (void)worker;
+  for (ptrdiff_t task = begin; task < end; task++) {
+    const ptrdiff_t line = task % strips * TILE_COLS;
+    scan_strip(s, task / strips * s->group_stride + line * s->col_stride,
+               syn_min(TILE_COLS, s->lines - line));
+  }
+}
+
 void syn_scan_axis(syn_scan_op op, const syn_tensor *target, const syn_tensor *source, int axis) {
   const syn_dtype dtype = target->dtype;
   const syn_dtype lanes = syn_width(dtype) >= 4 ? dtype : syn_is_half(dtype) ? SYN_FP32 : SYN_INT32;
@@ -62,12 +77,11 @@ void syn_scan_axis(syn_scan_op op, const syn_tensor *target, const syn_tensor *s
                .in = syn_data(source),
                .length = source->shape[axis],
                .row_stride = inner,
-               .col_stride = is_across ? slab : 1};
+               .col_stride = is_across ? slab : 1,
+               .lines = is_across ? outer : inner,
+               .group_stride = is_across ? 1 : slab};
   syn_converter_init(&s.load, source->dtype, lanes);
   syn_converter_init(&s.store, lanes, dtype);
-  const ptrdiff_t outer_run = is_across ? TILE_COLS : 1, inner_run = is_across ? 1 : TILE_COLS;
-  for (int64_t o = 0; o < outer; o += outer_run)
-    for (int64_t i = 0; i < inner; i += inner_run)
-      scan_strip(&s, (ptrdiff_t)(o * slab + i),
-                 syn_min(TILE_COLS, (ptrdiff_t)(is_across ? outer - o : inner - i)));
+  const ptrdiff_t tasks = (is_across ? inner : outer) * syn_ceil_div(s.lines, TILE_COLS);
+  syn_parallel_for(tasks, syn_size(source) / 3, scan_strips, &s);
 }

@@ -7,9 +7,10 @@
 #include "compute/temporary.h"
 #include "kernels/radix.h"
 #include "kernels/sort_keys.h"
+#include "parallel/parallel.h"
 
 // From COUNTED_LENGTH on, a line of bytes repays a walk over 256 counts.
-enum { COUNTED_LENGTH = 256, MIN_BLOCK = 8, MAX_BLOCK = 512 };
+enum { COUNTED_LENGTH = 256, MIN_BLOCK = 8, MAX_BLOCK = 512, SHARED_LINE = 60000 };
 
 typedef struct sorter {
   syn_sort_job job;
@@ -19,6 +20,8 @@ typedef struct sorter {
   char *keys;
   uint64_t *order;
 } sorter;
+
+static bool sorts_only_values(const sorter *s) { return !s->job.indices && s->width < 8; }
 
 static syn_key_format format_of(syn_dtype dtype, bool descends) {
   const ptrdiff_t width = syn_width(dtype);
@@ -159,10 +162,35 @@ static ptrdiff_t block_length(const syn_sort_job *job) {
   return block;
 }
 
+// Each thread has its own share of each of three blocks of scratch space.
+typedef struct sorting {
+  sorter sorter;
+  ptrdiff_t block, batch; // the second, in lines
+  char *scratch[3];
+  uint64_t bytes[3];
+} sorting;
+
+static void sort_batches(const void *context, ptrdiff_t begin, ptrdiff_t end, int worker) {
+  const sorting *all = context;
+  sorter s = all->sorter;
+  s.keys = all->scratch[0] + (size_t)worker * all->bytes[0];
+  s.order = (uint64_t *)(all->scratch[1] + (size_t)worker * all->bytes[1]);
+  for (ptrdiff_t task = begin; task < end; task++) {
+    const ptrdiff_t line = task * all->batch, lines = syn_min(all->batch, s.job.lines - line);
+    if (all->block) {
+      char *least = all->scratch[2] + (size_t)worker * all->bytes[2];
+      select_line(&s, line, all->block, least, (int32_t *)(least + all->bytes[0]));
+    } else if (sorts_only_values(&s)) {
+      sort_values(&s, line, lines);
+    } else {
+      sort_indices(&s, line, lines);
+    }
+  }
+}
+
 syn_status syn_sort_lines(const syn_sort_job *job) {
   sorter s = {*job, format_of(job->dtype, job->descends), .width = syn_width(job->dtype)};
-  const bool is_values_only = !job->indices && s.width < 8;
-  if (is_values_only && s.width == 1 && job->length >= COUNTED_LENGTH) {
+  if (sorts_only_values(&s) && s.width == 1 && job->length >= COUNTED_LENGTH) {
     count_lines(job);
     return SYN_OK;
   }
@@ -174,25 +202,21 @@ syn_status syn_sort_lines(const syn_sort_job *job) {
   // The slack covers ties, and vectors that run past the end.
   const uint64_t room = ((uint64_t)most + (uint64_t)(block ? job->kept : 0) + 7) / 4 * 4;
   const uint64_t key_bytes = room * (uint64_t)s.format.size;
-  const uint64_t order_bytes = room * (is_values_only ? 4 : 16);
-  // Three allocations, since each is bounded as a tensor's storage is.
-  const uint64_t bytes[] = {key_bytes, order_bytes, block ? key_bytes + room * 4 : 0};
+  sorting all = {
+      s, block, batch,
+      .bytes = {key_bytes, room * (sorts_only_values(&s) ? 4 : 16), key_bytes + room * 4}};
+  // Long lines are taken one by one, and the threads share each pass over them instead.
+  const ptrdiff_t tasks = syn_ceil_div(job->lines, batch);
+  const syn_work work =
+      tasks > 1 && most <= SHARED_LINE ? (syn_work)job->lines * job->length * (block ? 1 : 8) : 0;
+  const int threads = syn_workers_for(work);
   syn_storage *storage[3] = {0};
-  void *scratch[3] = {0};
   syn_status status = SYN_OK;
+  // Three allocations, since each is bounded as a tensor's storage is.
   for (int i = 0; i < (block ? 3 : 2) && status == SYN_OK; i++)
-    status = syn_new_scratch(bytes[i], &storage[i], &scratch[i]);
-  s.keys = scratch[0];
-  s.order = scratch[1];
-  for (ptrdiff_t line = 0, lines; status == SYN_OK && line < job->lines; line += lines) {
-    lines = syn_min(batch, job->lines - line);
-    if (block)
-      select_line(&s, line, block, scratch[2], (int32_t *)((char *)scratch[2] + key_bytes));
-    else if (is_values_only)
-      sort_values(&s, line, lines);
-    else
-      sort_indices(&s, line, lines);
-  }
+    status =
+        syn_new_scratch(all.bytes[i] * (uint64_t)threads, &storage[i], (void **)&all.scratch[i]);
+  if (status == SYN_OK) syn_parallel_for(tasks, threads > 1 ? work : 0, sort_batches, &all);
   for (int i = 0; i < 3; i++) syn_storage_release(storage[i]);
   return status;
 }

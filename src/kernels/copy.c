@@ -138,6 +138,16 @@ static ptrdiff_t repeat_in_rows(syn_window target, syn_window source, ptrdiff_t 
   return rows - 1;
 }
 
+// Rows shorter than a vector, to adjacent rows. Each load and store takes in the rows after it, so
+// the last are left; returns how many were done.
+static ptrdiff_t pack_short_rows(syn_window target, syn_window source, ptrdiff_t rows) {
+  const ptrdiff_t done = syn_max(rows - SYN_VECTOR, 0);
+  for (const char *end = target.data + done * target.row_step; target.data != end;
+       target.data += target.row_step, source.data += source.row_step)
+    wasm_v128_store(target.data, wasm_v128_load(source.data));
+  return done;
+}
+
 SYN_INLINE void copy_elements(syn_window target, syn_window source, ptrdiff_t rows, ptrdiff_t cols,
                               ptrdiff_t size) {
   const bool fills_squares = syn_min(rows, cols) * size >= SYN_VECTOR;
@@ -171,7 +181,8 @@ void syn_copy_2d(syn_window target, syn_window source, ptrdiff_t rows, ptrdiff_t
       bytes *= rows;
       rows = 1;
     }
-    for (ptrdiff_t row = 0; row < rows; row++)
+    const bool packs = bytes < SYN_VECTOR && target.row_step == bytes && source.row_step >= bytes;
+    for (ptrdiff_t row = packs ? pack_short_rows(target, source, rows) : 0; row < rows; row++)
       copy_run(target.data + row * target.row_step, source.data + row * source.row_step, bytes);
   } else if (size == 4) {
     ptrdiff_t row = 0, col = 0;

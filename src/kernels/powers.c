@@ -10,25 +10,25 @@ SYN_INLINE syn_f64 clamped(syn_f64 x, double limit) {
   return -syn_at_most_f64(-syn_at_most_f64(x, limit), limit);
 }
 
-// size^y, good for fp32: fp64's spare digits absorb the errors of short series.
-SYN_INLINE syn_f64 narrow_power(syn_f64 size, syn_f64 y) {
-  const syn_log_parts_f64 l = syn_split_log_f64(size);
-  const syn_f64 s = l.head / (l.head + 2);
-  const syn_f64 fraction =
-      s * SYN_POLYNOMIAL_F64(s * s, 0.2623081892525388, 0.3205988979753252, 0.4121985831111324,
-                             0.5770780163555853, 0.9617966939259756, 2.8853900817779268);
-  const syn_f64 t = clamped(y * (l.exponent + fraction), 300), shifted = t + (0x1.8p52 + 1023),
-                r = t - (shifted - (0x1.8p52 + 1023));
+// These two are good for fp32: fp64's spare digits absorb the errors of short series.
+SYN_INLINE syn_f64 short_log2(syn_f64 exponent, syn_f64 f) {
+  const syn_f64 s = f / (f + 2);
+  return exponent + s * SYN_POLYNOMIAL_F64(s * s, 0.340769919772179, 0.41167068597714584,
+                                           0.577083616637355, 0.9617966731891294,
+                                           2.8853900817901956);
+}
+
+SYN_INLINE syn_f64 short_exp2(syn_f64 x, syn_f64 shifter) {
+  const syn_f64 shifted = x + shifter, r = x - (shifted - shifter);
   return syn_power_of_two_f64(shifted) *
-         SYN_POLYNOMIAL_F64(r, 1.5252733804059841e-05, 0.0001540353039338161, 0.0013333558146428443,
-                            0.009618129107628477, 0.05550410866482158, 0.24022650695910072,
-                            0.6931471805599453, 1);
+         SYN_POLYNOMIAL_F64(r, 0.00015370704816680935, 0.0013399848290696257, 0.009618373251351774,
+                            0.055503290351536304, 0.240226484622813, 0.6931472055771004, 1);
 }
 
 // ln m = 2 (s + s^3 / 3 + ...) for s = (m - 1) / (m + 1). The first 17 bits of s have an exact
 // cube.
-SYN_INLINE syn_wide wide_log(syn_log_parts_f64 l) {
-  const syn_f64 f = l.head, inverse = 1 / (f + 2), below = syn_head_of(f + 2);
+SYN_INLINE syn_wide wide_log(syn_f64 exponent, syn_f64 f) {
+  const syn_f64 inverse = 1 / (f + 2), below = syn_head_of(f + 2);
   const syn_f64 s = f * inverse, head = (syn_f64)((syn_u64)s >> 36 << 36), z = s * s;
   const syn_f64 rest = (f - head * below - head * (2 - below + f)) * inverse;
   const syn_f64 cube = head * head * head, third = syn_head_of(cube * (1.0 / 3));
@@ -39,20 +39,18 @@ SYN_INLINE syn_wide wide_log(syn_log_parts_f64 l) {
                         (cube - 3 * third + rest * (3 * head * s + rest * rest)) * (1.0 / 3) +
                         s * z * z * series;
   const syn_wide half = syn_wide_sum(head, third),
-                 whole = syn_wide_sum(l.exponent * LN2_HIGH, 2 * half.high);
-  return syn_wide_sum(whole.high, whole.low + l.exponent * LN2_LOW + 2 * (half.low + small));
+                 whole = syn_wide_sum(exponent * LN2_HIGH, 2 * half.high);
+  return syn_wide_sum(whole.high, whole.low + exponent * LN2_LOW + 2 * (half.low + small));
 }
 
-SYN_INLINE syn_f64 wide_power(syn_f64 size, syn_f64 y) {
-  const syn_log_parts_f64 l = syn_split_log_f64(size);
-  const syn_wide log = wide_log(l);
+SYN_INLINE syn_f64 wide_exp_of_product(syn_wide log, syn_f64 rough_log, syn_f64 y) {
   const syn_f64 log_head = syn_head_of(log.high), y_head = syn_head_of(y);
   const syn_wide t = syn_wide_sum(y_head * log_head,
                                   (y - y_head) * log_head + y * (log.high - log_head + log.low));
   // Far past the range those parts may be NaN, and only the sign matters.
   const syn_u64 is_near = (syn_u64)(syn_abs_f64(t.high) < 750);
   syn_exp_parts_f64 e =
-      syn_split_exp_f64(SYN_SELECT(is_near, t.high, clamped(y * (l.exponent + l.head) * 4, 750)));
+      syn_split_exp_f64(SYN_SELECT(is_near, t.high, clamped(y * rough_log * 4, 750)));
   e.tail += (syn_f64)(is_near & (syn_u64)t.low) * (e.head + e.tail + 1);
   return syn_join_exp_f64(e);
 }
@@ -71,19 +69,56 @@ __attribute__((noinline)) static syn_f64 with_special_cases(syn_f64 x, syn_f64 y
   return SYN_SELECT(is_one, SYN_F64(1), (syn_f64)((syn_u64)of_size | sign | is_invalid));
 }
 
-SYN_INLINE syn_f64 power(syn_f64 x, syn_f64 y, bool is_wide) {
-  const syn_f64 of_size = is_wide ? wide_power(syn_abs_f64(x), y) : narrow_power(syn_abs_f64(x), y);
-  const bool is_ordinary = wasm_i64x2_all_true((v128_t)((x > 0) & (x * y - x * y == 0)));
-  return is_ordinary ? of_size : with_special_cases(x, y, of_size);
+// Both take each step over the whole block, so that the processor overlaps the steps' long chains.
+SYN_INLINE void pow_f32_steps(char *out, const char *a, const char *b) {
+  syn_f64 exponents[8], fractions[8], results[8];
+  v128_t is_ordinary = wasm_i32x4_splat(-1);
+  for (ptrdiff_t i = 0; i < 4; i++) {
+    const syn_f32 x = (syn_f32)wasm_v128_load(a + i * SYN_VECTOR),
+                  y = (syn_f32)wasm_v128_load(b + i * SYN_VECTOR);
+    const syn_log_parts_f32 l = syn_split_log_f32(syn_abs_f32(x));
+    is_ordinary = wasm_v128_and(is_ordinary, (v128_t)((x > 0) & (x * y - x * y == 0)));
+    exponents[2 * i] = syn_low_f64((v128_t)l.exponent),
+                  exponents[2 * i + 1] = syn_high_f64((v128_t)l.exponent);
+    fractions[2 * i] = syn_low_f64((v128_t)l.head),
+                  fractions[2 * i + 1] = syn_high_f64((v128_t)l.head);
+  }
+  SYN_UNROLL for (ptrdiff_t i = 0; i < 8; i++) results[i] = short_log2(exponents[i], fractions[i]);
+  static const volatile double constants[] = {300, -300, 0x1.8p52 + 1023};
+  const v128_t most = wasm_f64x2_splat(constants[0]), least = wasm_f64x2_splat(constants[1]);
+  const syn_f64 shifter = SYN_F64(constants[2]);
+  SYN_UNROLL for (ptrdiff_t i = 0; i < 8; i++) {
+    const v128_t t = (v128_t)(results[i] * syn_low_f64(wasm_v128_load64_zero(b + 8 * i)));
+    results[i] = short_exp2((syn_f64)wasm_f64x2_pmax(wasm_f64x2_pmin(t, most), least), shifter);
+  }
+  for (ptrdiff_t i = 0; i < 8 && !wasm_i32x4_all_true(is_ordinary); i++)
+    results[i] = with_special_cases(syn_low_f64(wasm_v128_load64_zero(a + 8 * i)),
+                                    syn_low_f64(wasm_v128_load64_zero(b + 8 * i)), results[i]);
+  for (ptrdiff_t i = 0; i < 4; i++)
+    wasm_v128_store(out + i * SYN_VECTOR, syn_joined_f32(results[2 * i], results[2 * i + 1]));
 }
 
-SYN_INLINE v128_t power_f32(v128_t a, v128_t b) {
-  return syn_joined_f32(power(syn_low_f64(a), syn_low_f64(b), false),
-                        power(syn_high_f64(a), syn_high_f64(b), false));
+SYN_INLINE void pow_f64_steps(char *out, const char *a, const char *b) {
+  syn_log_parts_f64 parts[8];
+  syn_wide logs[8];
+  for (ptrdiff_t i = 0; i < 8; i++) {
+    const syn_log_parts_f64 l =
+        syn_split_log_f64(syn_abs_f64((syn_f64)wasm_v128_load(a + i * SYN_VECTOR)));
+    parts[i].exponent = l.exponent, parts[i].head = l.head;
+  }
+  for (ptrdiff_t i = 0; i < 8; i++) logs[i] = wide_log(parts[i].exponent, parts[i].head);
+  for (ptrdiff_t i = 0; i < 8; i++) {
+    const syn_f64 x = (syn_f64)wasm_v128_load(a + i * SYN_VECTOR),
+                  y = (syn_f64)wasm_v128_load(b + i * SYN_VECTOR);
+    const syn_f64 of_size = wide_exp_of_product(logs[i], parts[i].exponent + parts[i].head, y);
+    const bool is_ordinary = wasm_i64x2_all_true((v128_t)((x > 0) & (x * y - x * y == 0)));
+    wasm_v128_store(out + i * SYN_VECTOR,
+                    (v128_t)(is_ordinary ? of_size : with_special_cases(x, y, of_size)));
+  }
 }
 
-SYN_COMPACT_BINARY(pow_f32, 4, power_f32(a, b))
-SYN_COMPACT_BINARY(pow_f64, 8, (v128_t)power((syn_f64)a, (syn_f64)b, true))
+SYN_BLOCK_KERNEL(pow_f32, 4, pow_f32_steps(out, a, b))
+SYN_BLOCK_KERNEL(pow_f64, 8, pow_f64_steps(out, a, b))
 syn_kernel_table syn_pow_kernels = {SYN_FLOATS(pow)};
 
 typedef struct small_exponent {

@@ -2,6 +2,7 @@
 
 #include "base/simd.h"
 #include "kernels/sort_keys.h"
+#include <string.h>
 
 SYN_INLINE uint32_t key_of(uint64_t item, ptrdiff_t size) {
   return (uint32_t)(size == 4 ? item : item >> 32);
@@ -67,16 +68,78 @@ void syn_scatter_items(const syn_radix_pass *pass, void *target, const void *ite
     visit_all(*pass, target, items, count, 8, true);
 }
 
-void syn_place_digits(const syn_radix_pass *pass) {
+void syn_place_digits(const syn_radix_pass *pass, ptrdiff_t parts, ptrdiff_t step) {
   const v128_t zero = wasm_i32x4_splat(0);
   v128_t before = zero;
   for (uint32_t *at = pass->places, *last = at + pass->mask; at <= last; at += 4) {
-    const v128_t counts = wasm_v128_load(at);
+    v128_t counts = wasm_v128_load(at);
+    for (ptrdiff_t i = 1; i < parts; i++)
+      counts = wasm_i32x4_add(counts, wasm_v128_load(at + i * step));
     v128_t sums = wasm_i32x4_add(counts, wasm_i32x4_shuffle(zero, counts, 3, 4, 5, 6));
     sums = wasm_i32x4_add(sums, wasm_i32x4_shuffle(zero, sums, 2, 3, 4, 5));
-    wasm_v128_store(at, wasm_i32x4_add(before, wasm_i32x4_sub(sums, counts)));
+    v128_t place = wasm_i32x4_add(before, wasm_i32x4_sub(sums, counts));
+    for (ptrdiff_t i = 0; i < parts; i++) {
+      const v128_t own = wasm_v128_load(at + i * step);
+      wasm_v128_store(at + i * step, place);
+      place = wasm_i32x4_add(place, own);
+    }
     before = wasm_i32x4_add(before, wasm_i32x4_shuffle(sums, sums, 3, 3, 3, 3));
   }
+}
+
+// Whether the four items at `at` each follow the one before them.
+SYN_INLINE bool rise(const char *at, ptrdiff_t size) {
+  if (size == 4)
+    return wasm_i32x4_all_true(wasm_u32x4_ge(wasm_v128_load(at), wasm_v128_load(at - 4)));
+  bool rises = true;
+  SYN_UNROLL for (int i = 0; i < 4; i++) rises &= syn_key_at(at, i, 8) >= syn_key_at(at, i - 1, 8);
+  return rises;
+}
+
+SYN_INLINE void sift(syn_sieve *sieve, const char *at, ptrdiff_t count, ptrdiff_t size) {
+  char *kept = sieve->kept, *strays = sieve->strays;
+  const char *first = sieve->first, *end = at + count * size;
+  while (at != end) {
+    const uint64_t item = syn_key_at(at, 0, size);
+    at += size;
+    if (kept != first && item < syn_key_at(kept, -1, size)) {
+      kept -= size, strays -= 2 * size;
+      put(strays, 1, syn_key_at(kept, 0, size), size);
+      put(strays, 0, item, size);
+      continue;
+    }
+    put(kept, 0, item, size);
+    for (kept += size; end - at >= 4 * size && rise(at, size); at += 4 * size, kept += 4 * size)
+      memcpy(kept, at, 4 * (size_t)size);
+  }
+  sieve->kept = kept, sieve->strays = strays;
+}
+
+void syn_sift_items(syn_sieve *sieve, const void *items, ptrdiff_t count, ptrdiff_t size) {
+  if (size == 4)
+    sift(sieve, items, count, 4);
+  else
+    sift(sieve, items, count, 8);
+}
+
+SYN_INLINE char *merge(syn_sieve *sieve, char *target, ptrdiff_t count, ptrdiff_t size) {
+  char *run = sieve->first;
+  const char *end = sieve->kept;
+  for (; count; count--, sieve->strays += size, target += size) {
+    const uint64_t stray = syn_key_at(sieve->strays, 0, size);
+    for (; end - run >= 4 * size && syn_key_at(run, 3, size) < stray;
+         run += 4 * size, target += 4 * size)
+      memcpy(target, run, 4 * (size_t)size);
+    for (; run != end && syn_key_at(run, 0, size) < stray; run += size, target += size)
+      memcpy(target, run, (size_t)size);
+    put(target, 0, stray, size);
+  }
+  sieve->first = run;
+  return target;
+}
+
+char *syn_merge_strays(syn_sieve *sieve, char *target, ptrdiff_t count, ptrdiff_t size) {
+  return size == 4 ? merge(sieve, target, count, 4) : merge(sieve, target, count, 8);
 }
 
 // Each item sinks all the way with no branch on the data, which would be mispredicted.

@@ -5,6 +5,7 @@
 #include "compute/copy.h"
 #include "compute/random.h"
 #include "compute/temporary.h"
+#include "kernels/weights.h"
 #include "ops/arguments.h"
 #include "ops/number.h"
 #include <math.h>
@@ -123,33 +124,14 @@ syn_status syn_randperm(syn_rng *rng, int32_t count, syn_tensor *result) {
   return SYN_OK;
 }
 
-// Turns each row of weights into running sums, in place.
 static syn_status accumulate_weights(double *sums, ptrdiff_t size, ptrdiff_t length) {
-  for (ptrdiff_t start = 0; start < size; start += length) {
-    double total = 0;
-    bool is_valid = true;
-    for (ptrdiff_t i = start; i < start + length; i++) {
-      is_valid &= sums[i] >= 0;
-      sums[i] = total += sums[i];
-    }
-    if (!is_valid || total == 0 || !isfinite(total))
+  for (ptrdiff_t start = 0; start < size; start += length)
+    if (!syn_accumulate_weights(sums + start, length))
       return SYN_FAIL(ARGUMENT,
                       "the weights in row %d must be finite, 0 or more, and not all 0; for logits, "
                       "take exp first",
                       (int)(start / length));
-  }
   return SYN_OK;
-}
-
-// The first position whose running sum exceeds the fraction of the total.
-static int32_t pick(const double *sums, int32_t length, double fraction) {
-  const double total = sums[length - 1], target = fraction * total;
-  int32_t first = 0;
-  for (int32_t left = length; left > 1; left -= left / 2) {
-    const double below = sums[first + left / 2 - 1];
-    first += below <= target && below < total ? left / 2 : 0;
-  }
-  return first;
 }
 
 syn_status syn_multinomial(syn_rng *rng, const syn_tensor *weights, int32_t count,
@@ -169,9 +151,10 @@ syn_status syn_multinomial(syn_rng *rng, const syn_tensor *weights, int32_t coun
   if (status == SYN_OK) status = syn_new_tensor(shape.sizes, shape.rank, SYN_INT32, result);
   if (status == SYN_OK) {
     syn_random_fill(rng, &(syn_random_recipe){SYN_RANDOM_UNIT, SYN_FP64}, &fractions);
-    for (ptrdiff_t i = 0, size = syn_size(result); i < size; i++)
-      ((int32_t *)result->base)[i] =
-          pick((double *)sums.base + i / count * length, length, ((double *)fractions.base)[i]);
+    for (ptrdiff_t row = 0; row < syn_size(&sums) / length; row++)
+      syn_pick_weighted((int32_t *)result->base + row * count,
+                        (double *)fractions.base + row * count, count,
+                        (double *)sums.base + row * length, length);
   }
   syn_release(&sums);
   syn_release(&fractions);

@@ -2,6 +2,7 @@
 
 #include "base/dtype.h"
 #include "compute/copy.h"
+#include "compute/decide.h"
 #include "compute/product.h"
 #include "compute/reduce.h"
 #include "compute/reduce_axis.h"
@@ -77,6 +78,7 @@ static syn_status reduce(syn_reduce_op op, const syn_tensor *a, unsigned mask, i
                          syn_tensor *totals) {
   const syn_dtype lanes = syn_lane_dtype(a->dtype);
   const syn_reducer *reducer = sole_reducer(op, lanes);
+  if (op == SYN_ANY || op == SYN_ALL) return syn_decide(op == SYN_ANY, a, mask, totals);
   if (op == SYN_ARGMIN) return locate(syn_min_reducers[lanes], a, mask, totals);
   if (op == SYN_ARGMAX) return locate(syn_max_reducers[lanes], a, mask, totals);
   if (op == SYN_PROD && syn_is_float(lanes)) return syn_float_product(a, mask, totals);

@@ -10,6 +10,7 @@
 #include "ops/indices.h"
 #include "ops/number.h"
 #include "ops/result.h"
+#include "parallel/parallel.h"
 
 // The tensors that one call makes on its way.
 typedef struct scattering {
@@ -71,9 +72,13 @@ static syn_status scatter_values(scattering *s, const syn_tensor *a, const syn_t
   const syn_shape shape = syn_shape_of(indices);
   const syn_dtype work = adds ? sum_dtype(a, axis, shape.sizes[axis], syn_size(indices)) : a->dtype;
   SYN_TRY(open_copies(s, a, &part, &shape, work));
-  syn_run_indexed(adds ? syn_add_items[work] : syn_put_items,
-                  (syn_index_run){s->result.base, syn_data(&s->values), s->places.base,
-                                  syn_size(indices), syn_width(work)});
+  // Places meet only if their indices agree on the axes before `axis`.
+  ptrdiff_t group = 1;
+  for (int i = axis; i < shape.rank; i++) group *= shape.sizes[i];
+  syn_run_in_groups(adds ? syn_add_items[work] : syn_put_items,
+                    (syn_index_run){s->result.base, syn_data(&s->values), s->places.base,
+                                    syn_size(indices), syn_width(work)},
+                    syn_size(indices) ? group : 1);
   return SYN_OK;
 }
 
@@ -95,16 +100,29 @@ syn_status syn_scatter_add(const syn_tensor *a, const syn_tensor *indices, const
   return scatter(a, indices, source, axis, true, out);
 }
 
-// Long slices go through the vector kernel, one each.
-static void add_slices(const scattering *s, int32_t axis) {
+typedef struct slices_job {
+  const scattering *s;
+  int32_t axis;
+  ptrdiff_t owners;
+} slices_job;
+
+// Long slices go through the vector kernel, one each. A task owns a range of the result's slices,
+// and adds to them in the order of the indices.
+static void add_slices(const void *context, ptrdiff_t begin, ptrdiff_t end, int worker) {
+  const slices_job *job = context;
+  const scattering *s = job->s;
   const syn_dtype work = s->result.dtype;
   const uint8_t size = (uint8_t)syn_width(work);
-  const ptrdiff_t count = syn_size(&s->places), inner = s->result.strides[axis],
+  const ptrdiff_t count = syn_size(&s->places), inner = s->result.strides[job->axis],
                   bytes = inner * size;
+  const int64_t length = s->result.shape[job->axis], first = length * begin / job->owners,
+                stop = length * end / job->owners;
   const int32_t *list = s->places.base;
-  const char *value = syn_data(&s->values), *end = value + syn_size(&s->values) * size;
-  for (char *slab = s->result.base; value != end; slab += s->result.shape[axis] * bytes) {
+  const char *value = syn_data(&s->values), *last = value + syn_size(&s->values) * size;
+  (void)worker;
+  for (char *slab = s->result.base; value != last; slab += length * bytes) {
     for (ptrdiff_t i = 0; i < count; i++, value += bytes) {
+      if (list[i] < first || list[i] >= stop) continue;
       char *slice = slab + list[i] * bytes;
       const syn_map_run run = {0, slice, {slice, value}, {SYN_BLOCK * size, SYN_BLOCK * size}};
       syn_run_span(syn_add_kernels[work], (syn_span_sizes){size, {size, size}}, &run, inner);
@@ -132,7 +150,9 @@ static syn_status index_add(scattering *s, const syn_tensor *a, const syn_tensor
   SYN_TRY(syn_open_indices(a, indices, &axis, &s->places));
   SYN_TRY(
       open_copies(s, a, source, &shape, sum_dtype(a, axis, shape.sizes[axis], syn_size(&slices))));
-  add_slices(s, axis);
+  const syn_work work = SYN_WORK_OF_BYTES(12 * (int64_t)syn_size(&slices));
+  const slices_job job = {s, axis, syn_workers_for(work)};
+  syn_parallel_for(job.owners, work, add_slices, &job);
   return SYN_OK;
 }
 

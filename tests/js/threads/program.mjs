@@ -35,6 +35,14 @@ export function largeOps({ Tensor, seed, scope }) {
       sumLast: () => wide.sum(1),
       sumNarrow: () => wide.T.contiguous().sum(0),
       variance: () => a.var(0),
+      sortRows: () => a.sort(),
+      sortLong: () => wide.mul(100).round().argsort(),
+      topk: () => a.topk(5).indices,
+      cumsum: () => a.cumsum(0),
+      cumsumLast: () => wide.cumsum(),
+      scatter: () => a.scatterAdd(Tensor.uniform(a.shape, 0, 9, 'int32'), a, 1),
+      indexAdd: () => a.indexAdd(Tensor.uniform([701], 0, 701, 'int32'), a),
+      deep: () => wide.matmul(wide.T),
       argmax: () => wide.argmax(),
     };
     for (const [name, op] of Object.entries(ops)) {
