@@ -73,6 +73,9 @@ syn_status syn_float_product(const syn_tensor *a, unsigned mask, syn_tensor *tot
   for (int i = 0; i < a->rank; i++) (mask >> i & 1 ? &firsts : &factors)->shape[i] = 1;
   syn_loop within, between;
   syn_loop_init(&within, (const syn_tensor *[]){&factors}, 1);
+  for (int axis = 1; axis < within.rank; axis++)
+    if (within.axes[0].size < syn_min(SYN_BLOCK, within.axes[axis].size))
+      syn_loop_swap(&within, 0, axis);
   syn_loop_init(&between, (const syn_tensor *[]){totals, &firsts}, 2);
   syn_converter widen;
   syn_converter_init(&widen, a->dtype, SYN_FP64);

@@ -12,6 +12,7 @@ enum {
   TOTALS_BYTES = 4096, // of one tile's totals; each level of halving keeps one such row
   PAIRWISE_LINE = 4096,
   PAIRWISE_ROWS = 16,
+  FOLDED_ROWS = 32, // where the order does not matter
   SPLIT_LEVELS = 5, // of the tree, that threads share when there are too few tiles
   SHORT_LINE = 32,  // shorter lines are cheaper to transpose and fold
 };
@@ -215,7 +216,7 @@ static void plan_tiles(reduce_job *job) {
     const ptrdiff_t per_tile = job->is_staged ? staged : SYN_MAX_LINE / 4;
     width = syn_min(width, per_tile / syn_min(job->length, job->leaf_length));
   } else {
-    job->leaf_length = PAIRWISE_ROWS;
+    job->leaf_length = is_pairwise ? PAIRWISE_ROWS : FOLDED_ROWS;
     if (job->is_staged) width = syn_min(width, staged / syn_min(job->length, job->leaf_length));
   }
   job->tile_width = syn_max(width, 1);

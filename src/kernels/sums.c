@@ -49,6 +49,8 @@ static void sum_i32_fold(const syn_reduce_run *run) {
   syn_fold_loop(run, (syn_reduce_recipe){4, 8, widened, sum_64_combine});
 }
 
+SYN_VECTOR_FN(add_32, wasm_i32x4_add(a, b))
+
 // Stays in 32-bit lanes: the sum of the high halves is exact, and with it the wrapped sum of the
 // whole values gives the sum of the low ones.
 static void sum_i32_line(const syn_reduce_run *run) {
@@ -56,24 +58,23 @@ static void sum_i32_line(const syn_reduce_run *run) {
   const char *mask = (const char *)syn_tail_masks + 128 - (whole + SYN_BLOCK - cols) * 4;
   for (ptrdiff_t row = 0; row < run->rows; row++) {
     const char *in = run->in + row * run->row_step, *end = in + whole * 4;
-    v128_t wrapped = wasm_i32x4_splat(0), high = wrapped;
-    for (ptrdiff_t at = 0; at < 4 * SYN_VECTOR; at += SYN_VECTOR) {
-      const v128_t x = wasm_v128_and(wasm_v128_load(in + (cols - SYN_BLOCK) * 4 + at),
-                                     wasm_v128_load(mask + at));
-      wrapped = wasm_i32x4_add(wrapped, x);
-      high = wasm_i32x4_add(high, wasm_i32x4_shr(x, 16));
+    // Four of each, as LLVM would turn a tree of integer sums into one slow chain.
+    v128_t wholes[4], halves[4];
+    SYN_UNROLL for (ptrdiff_t i = 0; i < 4; i++) {
+      wholes[i] = wasm_v128_and(wasm_v128_load(in + (cols - SYN_BLOCK) * 4 + i * SYN_VECTOR),
+                                wasm_v128_load(mask + i * SYN_VECTOR));
+      halves[i] = wasm_i32x4_shr(wholes[i], 16);
     }
     for (; in != end; in += 4 * SYN_VECTOR) {
-      v128_t x[4], h[4];
       SYN_UNROLL for (ptrdiff_t i = 0; i < 4; i++) {
-        x[i] = wasm_v128_load(in + i * SYN_VECTOR);
-        h[i] = wasm_i32x4_shr(x[i], 16);
+        const v128_t x = wasm_v128_load(in + i * SYN_VECTOR);
+        wholes[i] = wasm_i32x4_add(wholes[i], x);
+        halves[i] = wasm_i32x4_add(halves[i], wasm_i32x4_shr(x, 16));
       }
-      wrapped = wasm_i32x4_add(
-          wrapped, wasm_i32x4_add(wasm_i32x4_add(x[0], x[1]), wasm_i32x4_add(x[2], x[3])));
-      high = wasm_i32x4_add(high,
-                            wasm_i32x4_add(wasm_i32x4_add(h[0], h[1]), wasm_i32x4_add(h[2], h[3])));
     }
+    const syn_reduce_recipe by_adding = {.size = 4, .combine = add_32};
+    const v128_t wrapped = syn_combine_vectors(wholes, by_adding),
+                 high = syn_combine_vectors(halves, by_adding);
     const v128_t low = wasm_i32x4_sub(wrapped, wasm_i32x4_shl(high, 16));
     const v128_t highs =
         wasm_i64x2_add(wasm_i64x2_extend_low_i32x4(high), wasm_i64x2_extend_high_i32x4(high));

@@ -4,6 +4,7 @@
 #include "base/dtype.h"
 #include "compute/map.h"
 #include "compute/temporary.h"
+#include "kernels/powers.h"
 #include "kernels/transcendental.h"
 #include "layout/strides.h"
 #include "modules/nn/compute/rows.h"
@@ -91,7 +92,12 @@ static syn_status rope(syn_layer *layer, const syn_tensor *x, int32_t offset, do
   SYN_TRY(syn_new_tensor(sizes, 2, SYN_FP64, angles));
   SYN_TRY(syn_new_tensor(sizes, 2, SYN_FP32, cosines));
   SYN_TRY(syn_new_tensor(sizes, 2, SYN_FP32, sines));
-  const double ratio = pow(base, -1.0 / half);
+  // The C library's pow would bring its tables into everybody's download.
+  double ratio = base, exponent = -1.0 / half;
+  const syn_tensor step = {.base = &ratio, .dtype = SYN_FP64},
+                   power = {.base = &exponent, .dtype = SYN_FP64};
+  syn_map_apart(&(syn_map_call){
+      syn_pow_kernels[SYN_FP64], 3, {&step, &step, &power}, {SYN_FP64, SYN_FP64, SYN_FP64}});
   double *angle = angles->base;
   for (int32_t position = 0; position < length; position++) {
     double turn = (double)offset + position;
