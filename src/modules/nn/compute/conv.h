@@ -15,5 +15,11 @@ typedef struct syn_conv_call {
 // `x` has been padded already.
 syn_status syn_run_conv(const syn_conv_call *call);
 
+// Whether Winograd's method applies, and saves time. `x` is not looked at.
+bool syn_suits_winograd(const syn_conv_call *call);
+
+// `x` has been padded, and further to an even height and width, and its rows are contiguous.
+syn_status syn_run_winograd_conv(const syn_conv_call *call);
+
 // For one input channel in each group. `weight` is fp32, and `x` has not been padded.
 syn_status syn_run_depthwise_conv(const syn_conv_call *call);

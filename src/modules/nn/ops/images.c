@@ -44,19 +44,36 @@ static syn_status count_windows(const syn_tensor *x, const int32_t *window,
 }
 
 // Makes `*x` fp32, and pads it with `value`.
-static syn_status pad_image(syn_layer *layer, const syn_tensor **x, const int32_t *padding,
-                            double value) {
+static syn_status pad_sides(syn_layer *layer, const syn_tensor **x, const int32_t *before,
+                            const int32_t *after, double value) {
   if ((*x)->dtype != SYN_FP32) {
     syn_tensor *floats = syn_keep(layer);
     SYN_TRY(syn_copy_as(*x, SYN_FP32, floats));
     *x = floats;
   }
-  if (!padding[0] && !padding[1]) return SYN_OK;
-  const int32_t widths[] = {0, 0, 0, 0, padding[0], padding[0], padding[1], padding[1]};
+  if (!before[0] && !before[1] && !after[0] && !after[1]) return SYN_OK;
+  const int32_t widths[] = {0, 0, 0, 0, before[0], after[0], before[1], after[1]};
   syn_tensor *padded = syn_keep(layer);
   SYN_TRY(syn_pad(*x, widths, 4, SYN_REAL(value), padded));
   *x = padded;
   return SYN_OK;
+}
+
+static syn_status pad_image(syn_layer *layer, const syn_tensor **x, const int32_t *padding,
+                            double value) {
+  return pad_sides(layer, x, padding, padding, value);
+}
+
+static syn_status convolve_by_winograd(syn_layer *layer, syn_conv_call call) {
+  const int32_t *padding = call.options->padding, *sizes = call.out->shape + 2;
+  const int32_t after[] = {padding[0] + sizes[0] % 2, padding[1] + sizes[1] % 2};
+  SYN_TRY(pad_sides(layer, &call.x, padding, after, 0));
+  if (call.x->strides[3] != 1) {
+    syn_tensor *dense = syn_keep(layer);
+    SYN_TRY(syn_dense_as(call.x, SYN_FP32, dense));
+    call.x = dense;
+  }
+  return syn_run_winograd_conv(&call);
 }
 
 static syn_status convolve(syn_layer *layer, const syn_tensor *x, const syn_tensor *weight,
@@ -83,6 +100,7 @@ static syn_status convolve(syn_layer *layer, const syn_tensor *x, const syn_tens
   // With more filters for each channel, panels of them share their loads.
   const bool is_depthwise = weight->shape[1] == 1 && sizes[1] / groups < 4;
   SYN_TRY(syn_dense_as(weight, is_depthwise ? SYN_FP32 : weight->dtype, dense));
+  if (syn_suits_winograd(&call)) return convolve_by_winograd(layer, call);
   SYN_TRY(pad_image(layer, &call.x, is_depthwise ? (const int32_t[]){0, 0} : options->padding, 0));
   return is_depthwise ? syn_run_depthwise_conv(&call) : syn_run_conv(&call);
 }
