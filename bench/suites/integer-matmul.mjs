@@ -1,11 +1,9 @@
-import { OURS } from '../contenders.mjs';
 import { formatRatio, formatTable, formatTime } from '../harness/format.mjs';
-import { interleavedSamples, median, medianRatio } from '../harness/statistics.mjs';
+import { sampleOurRows } from '../harness/our-rows.mjs';
+import { median, medianRatio } from '../harness/statistics.mjs';
 
 const SIDE = 512;
 const MIN_SPEED_OVER_FP32 = 1;
-const WARM_UP_MS = 300;
-const SAMPLE_MS = 5;
 
 function product(dtype, range) {
   const matrix = { shape: [SIDE, SIDE], dtype, range };
@@ -15,28 +13,10 @@ function product(dtype, range) {
 // The whole range, as a kernel may have a shortcut for 7-bit values.
 const ROWS = [product('int8', [-128.9, 128]), product('fp32')];
 
-async function prepare(worker, row) {
-  await worker.call('load', OURS);
-  for (const setup of await worker.call('open', row))
-    await worker.call('attempt', setup, WARM_UP_MS);
-  await worker.call('choose', WARM_UP_MS);
-}
-
-async function measure({ host, quick }) {
-  const workers = await Promise.all(ROWS.map(() => host.spawn('contender')));
-  try {
-    for (const [i, row] of ROWS.entries()) await prepare(workers[i], row);
-    const sample = (worker) => worker.call('sample', SAMPLE_MS);
-    return [...(await interleavedSamples(workers, quick ? 21 : 101, sample)).values()];
-  } finally {
-    await Promise.all(workers.map((worker) => worker.close()));
-  }
-}
-
 export const integerMatmul = {
   title: 'Integer matmul',
   async run(context) {
-    const [int8, fp32] = await measure(context);
+    const [int8, fp32] = await sampleOurRows(context, ROWS);
     const ratio = medianRatio(fp32, int8);
     const cells = [
       `${SIDE}×${SIDE}×${SIDE}`,

@@ -1,7 +1,11 @@
+import { formatRatio, formatTable, formatTime } from '../harness/format.mjs';
+import { sampleOurRows } from '../harness/our-rows.mjs';
 import { race } from '../harness/race.mjs';
 import { describeRace, judgeRace } from '../harness/race-report.mjs';
+import { median, medianRatio } from '../harness/statistics.mjs';
 
 const TARGETS = { everyRow: 1.2 };
+const MIN_SPEED_OVER_MATMUL = 1.5;
 const PACES = { full: { deadlineMs: 8000, rowBudgetMs: 2000 }, quick: { deadlineMs: 4000 } };
 
 const operand = (shape, range) => ({ shape, dtype: 'fp32', range });
@@ -45,13 +49,46 @@ const ROWS = [
   conv(128, 28, 128, 3, 1, 128),
 ];
 
+const suitsWinograd = ({ op, inputs, options }) =>
+  op === 'conv2d' && inputs[1].shape[2] === 3 && options.stride === 1 && options.groups === 1;
+
+/** Each convolution against our matmul with the multiply-adds of its formula. */
+async function compareWithMatmul(context, convs) {
+  if (convs.length === 0) return { blocks: [], verdicts: [] };
+  const results = [];
+  for (const own of convs) {
+    const [[, channels, height, width], [filters]] = own.inputs.map(({ shape }) => shape);
+    const inputs = [operand([filters, 9 * channels]), operand([9 * channels, height * width])];
+    const [ours, product] = await sampleOurRows(context, [own, { op: 'matmul', inputs }]);
+    results.push({ name: own.name, times: [ours, product], ratio: medianRatio(product, ours) });
+  }
+  const cells = results.map(({ name, times, ratio }) => [
+    name,
+    ...times.map((samples) => formatTime(median(samples))),
+    formatRatio(ratio),
+  ]);
+  const [worst] = results.toSorted((a, b) => a.ratio - b.ratio);
+  const lowest = `${formatRatio(worst.ratio)} (${worst.name})`;
+  return {
+    blocks: [formatTable(['Row', 'Our conv2d', 'Our matmul', 'Speed-up'], cells)],
+    verdicts: [
+      {
+        met: worst.ratio >= MIN_SPEED_OVER_MATMUL,
+        text: `3×3 filters at least ${MIN_SPEED_OVER_MATMUL}× as fast as matmul: the lowest is ${lowest}`,
+      },
+    ],
+  };
+}
+
 export const nn = {
   title: 'Layers',
   async run(context) {
-    const outcome = await race(context, ROWS.filter(context.isSelected), PACES);
+    const rows = ROWS.filter(context.isSelected);
+    const outcome = await race(context, rows, PACES);
+    const winograd = await compareWithMatmul(context, rows.filter(suitsWinograd));
     return {
-      blocks: describeRace(outcome, context.contenders),
-      verdicts: judgeRace(outcome.results, TARGETS),
+      blocks: [...describeRace(outcome, context.contenders), ...winograd.blocks],
+      verdicts: [...judgeRace(outcome.results, TARGETS), ...winograd.verdicts],
     };
   },
 };

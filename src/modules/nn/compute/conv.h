@@ -15,7 +15,7 @@ typedef struct syn_conv_call {
 // `x` has been padded already.
 syn_status syn_run_conv(const syn_conv_call *call);
 
-// Whether Winograd's method applies, and saves time. `x` is not looked at.
+// Whether Winograd's method applies, and saves time. `x` has any dtype, and has not been padded.
 bool syn_suits_winograd(const syn_conv_call *call);
 
 // `x` has been padded, and further to an even height and width, and its rows are contiguous.

@@ -3,7 +3,6 @@
 // neither is ever stored whole. Each term of the two is then a matrix product over the channels.
 #include "modules/nn/compute/conv.h"
 
-#include "base/dtype.h"
 #include "base/error.h"
 #include "compute/gemm_plan.h"
 #include "compute/scratch.h"
@@ -15,7 +14,7 @@
 enum {
   BLOCK_SQUARES = 64,  // enough to repay the filters' transform, within the second-level cache
   BLOCK_FILTERS = 260, // whose sums wait for more channels
-  FEWEST_CHANNELS = 8,
+  FEWEST_CHANNELS = 8, // so that the filters of plain image processing stay direct
   LINE = SYN_CACHE_LINE / 4,
 };
 
@@ -32,12 +31,12 @@ typedef struct winograd_job {
 } winograd_job;
 
 typedef struct workspace {
-  float panels[4 * SYN_MAX_TILE_ROWS * SYN_TERM_ROW_STEP];
+  float panels[SYN_TERMS / SYN_TERMS_IN_ROW * SYN_TERM_PANEL_STEP];
   float widened[9 * SYN_TERM_DEPTH];
   float squares[4 * BLOCK_SQUARES];
   int32_t sources[BLOCK_SQUARES];
   syn_square_place targets[BLOCK_SQUARES];
-  float blocks[]; // the terms of the pixels, and then those of the sums
+  _Alignas(SYN_CACHE_LINE) float blocks[]; // the terms of the pixels, and then those of the sums
 } workspace;
 
 // A panel of filters, numbered across the groups, by a block of squares and of channels.
@@ -50,17 +49,26 @@ static ptrdiff_t count_squares(const syn_tensor *out) {
   return out->shape[0] * syn_ceil_div(out->shape[2], 2) * syn_ceil_div(out->shape[3], 2);
 }
 
-// Both paths' times are in multiply-adds of the product, for one group.
+// Whether the image must be copied, although the direct path would read it as it lies.
+static bool needs_own_copy(const syn_conv_call *call) {
+  const syn_tensor *x = call->x;
+  const int32_t *padding = call->options->padding;
+  return !padding[0] && !padding[1] && (x->shape[2] % 2 || x->shape[3] % 2 || x->strides[3] != 1);
+}
+
+// The times are for one group, in multiply-adds of the product, and err towards the direct path.
 static bool is_faster(const syn_conv_call *call, ptrdiff_t tile_cols) {
   const int32_t *sizes = call->out->shape;
   const ptrdiff_t squares = count_squares(call->out), rows = sizes[1] / call->options->groups;
   const double channels = call->weight->shape[1], filters = (double)rows;
   const double patches = sizes[0] * (double)syn_ceil_div(sizes[2] * sizes[3], tile_cols);
   const double direct = patches * (double)tile_cols * 9 * channels * (filters + 4);
-  const double each_square = SYN_TERMS * channels * filters + 100 * channels + 150 * filters;
+  const double each_pixel = needs_own_copy(call) ? 45 : 25;
+  const double each_square = (SYN_TERMS * filters + 4 * each_pixel) * channels + 150 * filters;
   const double each_block = 70 * channels * filters + 300 * filters + 3000;
-  const double winograd = (double)syn_ceil_div(squares, tile_cols) * (double)tile_cols * each_square +
-                          (double)syn_ceil_div(squares, BLOCK_SQUARES) * each_block;
+  const double winograd =
+      (double)syn_ceil_div(squares, tile_cols) * (double)tile_cols * each_square +
+      (double)syn_ceil_div(squares, BLOCK_SQUARES) * each_block;
   return 1.1 * winograd < direct;
 }
 
@@ -102,10 +110,11 @@ static void transform_pixels(const winograd_job *job, workspace *space, ptrdiff_
 }
 
 static void transform_filters(const winograd_job *job, workspace *space, block at) {
-  const syn_tensor *weight = job->call->weight;
+  const ptrdiff_t bytes = 9 * (ptrdiff_t)job->converter.sizes[0], step = job->channels * bytes;
+  const char *first = (const char *)syn_data(job->call->weight) + at.filter * step + at.k * bytes;
+  syn_fetch_filters(first, step, at.rows, at.depth * bytes);
   for (ptrdiff_t row = 0; row < at.rows; row++) {
-    const ptrdiff_t first = ((at.filter + row) * job->channels + at.k) * 9;
-    const void *filter = (const char *)syn_data(weight) + first * job->converter.sizes[0];
+    const void *filter = first + row * step;
     if (job->converter.hops) {
       syn_convert_span(&job->converter, space->widened, filter, 9 * at.depth);
       filter = space->widened;

@@ -32,6 +32,13 @@ SYN_INLINE void load_across(const float *const from[4], ptrdiff_t at, syn_f32 la
   SYN_FOUR(i) lanes[i] = (syn_f32)rows[i];
 }
 
+// Wasm has no prefetch. These loads wait for memory together, and the transform's would in turn.
+void syn_fetch_filters(const char *first, ptrdiff_t step, ptrdiff_t count, ptrdiff_t bytes) {
+  const volatile char *filters = first;
+  for (ptrdiff_t at = 0; at < bytes; at += 64)
+    for (ptrdiff_t i = 0; i < count; i++) (void)filters[i * step + at];
+}
+
 void syn_transform_filter(float *row, const float *filter, ptrdiff_t depth) {
   for (ptrdiff_t next = 0; next < depth; next += 4) {
     const ptrdiff_t channel = syn_min(next, depth - 4);

@@ -1,19 +1,24 @@
 // The transforms of Winograd's F(2x2, 3x3). A square is 2x2 outputs, which come from 4x4 pixels.
 // Transformed pixels and filters have 16 terms each, and only like terms are multiplied.
-// Every step is in floats.
+// Steps are in floats, unless they are said to be in bytes.
 #pragma once
 
 #include "kernels/gemm.h"
 
-#define SYN_TERMS 16
-// The most channels in one product. Four terms then fit side by side in a row of a panel.
-#define SYN_TERM_DEPTH (SYN_PANEL_BYTES / 16)
+#define SYN_TERMS ((ptrdiff_t)16)
+// The most channels in one product, so that the panels of all terms fit the first-level cache.
+#define SYN_TERM_DEPTH ((ptrdiff_t)64)
 #define SYN_TERM_ROW_STEP (SYN_PANEL_STEP / 4)
+#define SYN_TERMS_IN_ROW (SYN_PANEL_BYTES / 4 / SYN_TERM_DEPTH)
+#define SYN_TERM_PANEL_STEP (SYN_MAX_TILE_ROWS * SYN_TERM_ROW_STEP)
 
-// Where a term's panel of transformed filters starts.
+// Where a term's panel of transformed filters starts. Several lie side by side.
 SYN_INLINE ptrdiff_t syn_term_panel(ptrdiff_t term) {
-  return term / 4 * SYN_MAX_TILE_ROWS * SYN_TERM_ROW_STEP + term % 4 * SYN_TERM_DEPTH;
+  return term / SYN_TERMS_IN_ROW * SYN_TERM_PANEL_STEP + term % SYN_TERMS_IN_ROW * SYN_TERM_DEPTH;
 }
+
+// Brings `bytes` of each of `count` filters, `step` bytes apart, into the cache.
+void syn_fetch_filters(const char *first, ptrdiff_t step, ptrdiff_t count, ptrdiff_t bytes);
 
 // Writes one row of each term's panel, from `depth` channels of a filter. `depth` is 4 or more.
 void syn_transform_filter(float *row, const float *filter, ptrdiff_t depth);
