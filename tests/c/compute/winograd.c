@@ -1,6 +1,7 @@
 // Winograd's convolution against the formula, on values whose sums are exact in any order.
 #include "modules/nn/compute/conv.h"
 
+#include "kernels/gemm.h"
 #include "support/tensors.h"
 #include <math.h>
 
@@ -9,8 +10,8 @@ typedef struct problem {
 } problem;
 
 static const problem problems[] = {
-    {1, 1, 16, 7, 8, 8, {1, 1}},  {2, 2, 13, 6, 11, 15, {0, 2}},  {1, 1, 131, 3, 9, 12, {1, 0}},
-    {15, 1, 18, 9, 1, 1, {1, 1}}, {16, 1, 65, 263, 3, 3, {0, 0}},
+    {1, 1, 16, 7, 8, 8, {1, 1}},  {2, 2, 21, 6, 11, 15, {0, 2}},  {1, 1, 131, 3, 11, 12, {1, 0}},
+    {15, 1, 18, 9, 1, 1, {1, 1}}, {16, 1, 65, 163, 3, 3, {0, 0}},
 };
 
 static double formula(const problem *p, const value *x, const value *weight, int32_t image,

@@ -7,10 +7,10 @@ import { useThreads } from 'synor-tensor/threads';
 
 const SHAPES = [
   { x: [1, 16, 8, 8], filters: 7, padding: [1, 1] },
-  { x: [1, 13, 31, 17], filters: 11, padding: [0, 0] },
-  { x: [3, 34, 9, 14], filters: 12, padding: [0, 3], groups: 2 },
+  { x: [1, 29, 31, 17], filters: 11, padding: [0, 0] },
+  { x: [3, 42, 9, 14], filters: 12, padding: [0, 3], groups: 2 },
   { x: [1, 131, 7, 7], filters: 271, padding: [1, 1] },
-  { x: [2, 64, 1, 45], filters: 9, padding: [1, 1] },
+  { x: [2, 64, 2, 45], filters: 9, padding: [1, 1] },
   { x: [31, 20, 1, 1], filters: 6, padding: [1, 1] },
 ];
 

@@ -13,7 +13,7 @@
 
 enum {
   BLOCK_SQUARES = 64,  // enough to repay the filters' transform, within the second-level cache
-  BLOCK_FILTERS = 260, // whose sums wait for more channels
+  BLOCK_FILTERS = 160, // whose sums wait for more channels, within 1 MB of scratch space in all
   FEWEST_CHANNELS = 8, // so that the filters of plain image processing stay direct
   LINE = SYN_CACHE_LINE / 4,
 };
