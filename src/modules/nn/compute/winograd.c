@@ -116,7 +116,8 @@ static void transform_filters(const winograd_job *job, workspace *space, block a
   for (ptrdiff_t row = 0; row < at.rows; row++) {
     const void *filter = first + row * step;
     if (job->converter.hops) {
-      syn_convert_span(&job->converter, space->widened, filter, 9 * at.depth);
+      syn_convert_2d(&job->converter, (syn_window){(char *)space->widened, 0, 4},
+                     (syn_window){(char *)filter, 0, job->converter.sizes[0]}, 1, 9 * at.depth);
       filter = space->widened;
     }
     syn_transform_filter(space->panels + row * SYN_TERM_ROW_STEP, filter, at.depth);
