@@ -6,7 +6,7 @@ const NO_SLOWER = 1 / 1.1;
 // The least speed over our fp32, by rows.
 const TARGETS = {
   1: { fp16: 1.3, bf16: 1.3, q8_0: 2, q4_0: 3 },
-  128: { fp16: NO_SLOWER, bf16: NO_SLOWER, q8_0: NO_SLOWER, q4_0: NO_SLOWER },
+  128: { fp16: NO_SLOWER, bf16: NO_SLOWER, q8_0: 1.4, q4_0: NO_SLOWER },
 };
 
 export const weights = {

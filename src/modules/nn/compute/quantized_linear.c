@@ -9,9 +9,11 @@
 #include "modules/nn/kernels/quantized.h"
 
 enum {
-  STRIP = 64,               // outputs that are activated and written together
-  INPUT_BYTES = 256 * 1024, // of rounded tokens, which pass each group of weights
-  MOST_TOKENS = 64,
+  STRIP = 64,        // outputs that are activated and written together
+  PASS_TOKENS = 128, // that pass each panel of weights, from the second-level cache
+  PANEL_BLOCKS = 24, // of a group of rows, which stay in the first-level cache even when widened
+  WIDE_TOKENS = 32,  // from here on, widening a panel once beats widening it in the kernel
+  SUMS_BYTES = PASS_TOKENS * STRIP * 4,
 };
 
 typedef struct quantized_job {
@@ -19,7 +21,7 @@ typedef struct quantized_job {
   const syn_quantized_kernels *kernels;
   const char *words;
   syn_input_block *inputs; // by fours of tokens, then by block, then by token
-  ptrdiff_t blocks, group_bytes, pass_tokens;
+  ptrdiff_t blocks, block_bytes;
   syn_partition partition;
 } quantized_job;
 
@@ -34,20 +36,39 @@ static void round_tokens(const void *context, ptrdiff_t begin, ptrdiff_t end, in
   }
 }
 
-static void run_strip(const quantized_job *job, syn_part strip, float *sums) {
+// Passes the strip's tokens by one panel, which starts at `block`. `run` has all but the inputs.
+static void run_panel(const quantized_job *job, syn_part strip, ptrdiff_t block,
+                      syn_quantized_run run, char *wide) {
+  const syn_quantized_kernels *kernels = job->kernels;
+  const char *words = run.words;
+  const bool widens = kernels->widen && strip.rows >= WIDE_TOKENS;
+  if (widens) kernels->widen(wide, words, run.blocks);
+  for (ptrdiff_t row = 0; row < strip.rows; row += SYN_QUANT_TOKENS) {
+    const ptrdiff_t tokens = syn_min(SYN_QUANT_TOKENS, strip.rows - row);
+    const bool is_wide = widens && tokens == SYN_QUANT_TOKENS;
+    run.inputs = job->inputs + (strip.row + row) * job->blocks + block * tokens;
+    run.words = is_wide ? wide : words;
+    (is_wide ? kernels->multiply_wide : kernels->multiply[tokens - 1])(&run);
+    run.sums += tokens * run.sums_step;
+  }
+}
+
+static void run_strip(const quantized_job *job, syn_part strip, char *scratch) {
+  float *sums = (float *)scratch;
   const syn_linear_call *call = job->call;
   const ptrdiff_t width = syn_round_up(strip.cols, SYN_QUANT_GROUP);
   const syn_window tile = {(char *)sums, width * 4, 4};
   if (width != strip.cols) memset(sums, 0, (size_t)(strip.rows * tile.row_step));
   syn_copy_2d(tile, (syn_window){(char *)(call->bias + strip.col), 0, 4}, strip.rows, strip.cols,
               4);
-  for (ptrdiff_t col = 0; col < width; col += SYN_QUANT_GROUP) {
-    const char *words = job->words + (strip.col + col) / SYN_QUANT_GROUP * job->group_bytes;
-    for (ptrdiff_t row = 0; row < strip.rows; row += SYN_QUANT_TOKENS) {
-      const syn_quantized_run run = {job->blocks, width,
-                                     job->inputs + (strip.row + row) * job->blocks, words,
-                                     sums + row * width + col};
-      job->kernels->multiply[syn_min(SYN_QUANT_TOKENS, strip.rows - row) - 1](&run);
+  // Few tokens wait on memory, and whole rows of weights are one stream for the prefetcher.
+  const ptrdiff_t panel = strip.rows < WIDE_TOKENS ? job->blocks : PANEL_BLOCKS;
+  for (ptrdiff_t block = 0; block < job->blocks; block += panel) {
+    for (ptrdiff_t col = 0; col < width; col += SYN_QUANT_GROUP) {
+      const ptrdiff_t first = (strip.col + col) / SYN_QUANT_GROUP * job->blocks + block;
+      const syn_quantized_run run = {syn_min(panel, job->blocks - block), width, NULL,
+                                     job->words + first * job->block_bytes, sums + col};
+      run_panel(job, strip, block, run, scratch + SUMS_BYTES);
     }
   }
   syn_activate_span(call->activation, sums, strip.rows * width);
@@ -59,21 +80,19 @@ static void run_strip(const quantized_job *job, syn_part strip, float *sums) {
 static void run_part(const void *context, ptrdiff_t task, char *scratch) {
   const quantized_job *job = context;
   const syn_part part = syn_partition_get(&job->partition, task);
-  for (ptrdiff_t row = 0; row < part.rows; row += job->pass_tokens)
+  for (ptrdiff_t row = 0; row < part.rows; row += PASS_TOKENS)
     for (ptrdiff_t col = 0; col < part.cols; col += STRIP)
       run_strip(job,
-                (syn_part){0, part.row + row, syn_min(job->pass_tokens, part.rows - row),
-                           part.col + col, syn_min(STRIP, part.cols - col)},
-                (float *)scratch);
+                (syn_part){0, part.row + row, syn_min(PASS_TOKENS, part.rows - row), part.col + col,
+                           syn_min(STRIP, part.cols - col)},
+                scratch);
 }
 
 syn_status syn_run_quantized_linear(const syn_linear_call *call, const syn_quantized *weight) {
   quantized_job job = {call, &syn_quantized_products[weight->format], syn_data(&weight->blocks)};
   job.blocks = call->inputs / SYN_QUANT_BLOCK;
-  job.group_bytes = job.blocks * syn_block_words(weight->format) * SYN_VECTOR;
+  job.block_bytes = syn_block_words(weight->format) * SYN_VECTOR;
   const ptrdiff_t token_bytes = job.blocks * (ptrdiff_t)sizeof(syn_input_block);
-  job.pass_tokens = syn_min(
-      syn_round_up(1 + INPUT_BYTES / syn_max(token_bytes, 1), SYN_QUANT_TOKENS), MOST_TOKENS);
   job.partition = (syn_partition){1, call->tokens, call->outputs, SYN_QUANT_TOKENS, 16, 1, 2};
   syn_storage *storage;
   void *inputs;
@@ -81,8 +100,9 @@ syn_status syn_run_quantized_linear(const syn_linear_call *call, const syn_quant
   job.inputs = inputs;
   syn_parallel_for(call->tokens, (syn_work)call->tokens * call->inputs / 4, round_tokens, &job);
   const syn_work work = (syn_work)(call->tokens + 1) * call->outputs * call->inputs / 48;
-  const syn_status status = syn_run_tasks(syn_partition_cut(&job.partition, syn_workers_for(work)),
-                                          work, MOST_TOKENS * STRIP * 4, run_part, &job);
+  const syn_status status =
+      syn_run_tasks(syn_partition_cut(&job.partition, syn_workers_for(work)), work,
+                    SUMS_BYTES + PANEL_BLOCKS * SYN_WIDE_BLOCK_BYTES, run_part, &job);
   syn_storage_release(storage);
   return status;
 }

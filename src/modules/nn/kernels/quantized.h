@@ -31,10 +31,19 @@ typedef struct syn_quantized_run {
   float *sums;
 } syn_quantized_run;
 
+// A block of a group of rows, widened: the scales as fp32, and then the codes as int16.
+#define SYN_WIDE_BLOCK_BYTES ((2 + SYN_QUANT_BLOCK) * SYN_VECTOR)
+
+typedef void syn_quantized_kernel(const syn_quantized_run *run);
+
 typedef struct syn_quantized_kernels {
   // Writes every `step`th block of `rounded`.
   void (*round)(syn_input_block *rounded, ptrdiff_t step, const float *x, ptrdiff_t blocks);
-  void (*multiply[SYN_QUANT_TOKENS])(const syn_quantized_run *run); // by tokens - 1
+  syn_quantized_kernel *multiply[SYN_QUANT_TOKENS]; // by tokens - 1
+  // NULL if the format gains nothing by it. The second takes what the first wrote as its `words`,
+  // with SYN_QUANT_TOKENS tokens, and gives the same bits as `multiply`.
+  void (*widen)(char *wide, const char *words, ptrdiff_t blocks);
+  syn_quantized_kernel *multiply_wide;
 } syn_quantized_kernels;
 
 // By format.

@@ -82,6 +82,33 @@ SYN_INLINE void sum_q8(token_sums sums, ptrdiff_t tokens, const syn_input_block 
     add_dots(sums, tokens, pair, wasm_i16x8_load8x8(codes), wasm_i16x8_load8x8(codes + 8));
 }
 
+static void widen_q8(char *wide, const char *words, ptrdiff_t blocks) {
+  const syn_widening widening = syn_start_widening();
+  for (; blocks; blocks--) {
+    syn_f32 scales[2];
+    syn_widen_finite(widening, wasm_v128_load(words), scales);
+    syn_store((float *)wide, scales[0]);
+    syn_store((float *)wide + 4, scales[1]);
+    SYN_UNROLL for (ptrdiff_t i = 2; i < 2 + SYN_QUANT_BLOCK; i++) {
+      wasm_v128_store(wide + i * SYN_VECTOR, wasm_i16x8_load8x8(words + i * 8));
+    }
+    wide += SYN_WIDE_BLOCK_BYTES;
+    words += syn_block_words(SYN_QUANT_Q8_0) * SYN_VECTOR;
+  }
+}
+
+SYN_INLINE void sum_wide(token_sums sums, ptrdiff_t tokens, const syn_input_block *x,
+                         const char *codes) {
+  SYN_UNROLL for (ptrdiff_t i = 0; i < SYN_QUANT_BLOCK / 2; i++, codes += 2 * SYN_VECTOR) {
+    const v128_t low = syn_load_in_order(codes), high = syn_load_in_order(codes + SYN_VECTOR);
+    add_dots(sums, tokens, x->pairs + i, low, high);
+    SYN_UNROLL for (ptrdiff_t j = 0; j < tokens; j++) {
+      SYN_PIN(sums[j][0]);
+      SYN_PIN(sums[j][1]);
+    }
+  }
+}
+
 // A byte holds elements i and i + 16.
 SYN_INLINE void sum_q4(token_sums sums, ptrdiff_t tokens, const syn_input_block *x,
                        const char *codes, v128_t signs) {
@@ -115,24 +142,31 @@ SYN_INLINE void sum_q4_bytes(token_sums sums, ptrdiff_t tokens, const syn_input_
 }
 
 SYN_INLINE void multiply_loop(const syn_quantized_run *run, syn_quant_format format,
-                              ptrdiff_t tokens) {
+                              ptrdiff_t tokens, bool is_wide) {
+  const ptrdiff_t step = is_wide ? SYN_WIDE_BLOCK_BYTES : syn_block_words(format) * SYN_VECTOR;
   const syn_widening widening = syn_start_widening();
   const v128_t constant = syn_held(HAS_BYTE_DOT ? 0x0f0f0f0f : 0x88888888);
   const syn_input_block *x = run->inputs, *end = x + run->blocks * tokens;
   const ptrdiff_t sums_step = run->sums_step;
   float *totals = run->sums;
-  for (const char *words = run->words; x != end;
-       x += tokens, words += syn_block_words(format) * SYN_VECTOR) {
+  for (const char *words = run->words; x != end; x += tokens, words += step) {
     token_sums sums;
     SYN_UNROLL for (ptrdiff_t i = 0; i < tokens; i++) sums[i][0] = sums[i][1] = wasm_i32x4_splat(0);
-    if (format == SYN_QUANT_Q8_0)
+    if (is_wide)
+      sum_wide(sums, tokens, x, words + 2 * SYN_VECTOR);
+    else if (format == SYN_QUANT_Q8_0)
       sum_q8(sums, tokens, x, words + SYN_VECTOR);
     else if (HAS_BYTE_DOT)
       sum_q4_bytes(sums, tokens, x, words + SYN_VECTOR, constant);
     else
       sum_q4(sums, tokens, x, words + SYN_VECTOR, constant);
     syn_f32 scales[2];
-    syn_widen_finite(widening, wasm_v128_load(words), scales);
+    if (is_wide) {
+      scales[0] = syn_load((const float *)words);
+      scales[1] = syn_load((const float *)words + 4);
+    } else {
+      syn_widen_finite(widening, wasm_v128_load(words), scales);
+    }
     SYN_UNROLL for (ptrdiff_t i = 0; i < tokens; i++) {
       const syn_f32 own = SYN_F32(x[i].scale);
       SYN_UNROLL for (ptrdiff_t j = 0; j < 2; j++) {
@@ -146,22 +180,30 @@ SYN_INLINE void multiply_loop(const syn_quantized_run *run, syn_quant_format for
 
 #define MULTIPLY(tokens)                                                                           \
   static void q8_##tokens(const syn_quantized_run *run) {                                          \
-    multiply_loop(run, SYN_QUANT_Q8_0, tokens);                                                    \
+    multiply_loop(run, SYN_QUANT_Q8_0, tokens, false);                                             \
   }                                                                                                \
   static void q4_##tokens(const syn_quantized_run *run) {                                          \
-    multiply_loop(run, SYN_QUANT_Q4_0, tokens);                                                    \
+    multiply_loop(run, SYN_QUANT_Q4_0, tokens, false);                                             \
   }
 MULTIPLY(1)
 MULTIPLY(2)
 MULTIPLY(3)
 MULTIPLY(4)
 
+static void q8_wide(const syn_quantized_run *run) {
+  multiply_loop(run, SYN_QUANT_Q8_0, SYN_QUANT_TOKENS, true);
+}
+
 const syn_quantized_kernels syn_quantized_products[2] = {
-    [SYN_QUANT_Q8_0] = {round_q8, {q8_1, q8_2, q8_3, q8_4}},
+    [SYN_QUANT_Q8_0] = {round_q8, {q8_1, q8_2, q8_3, q8_4}, widen_q8, q8_wide},
     [SYN_QUANT_Q4_0] = {round_q4, {q4_1, q4_2, q4_3, q4_4}}};
 
-// Q8_0 would gain nothing.
 syn_any_kernel *syn_relaxable_quantized_kernel(int index) {
+  SYN_PICK(q8_1);
+  SYN_PICK(q8_2);
+  SYN_PICK(q8_3);
+  SYN_PICK(q8_4);
+  SYN_PICK(q8_wide);
   SYN_PICK(round_q4);
   SYN_PICK(q4_1);
   SYN_PICK(q4_2);
