@@ -18,6 +18,8 @@
 enum { NARROW = 5 };
 // From this size on, 16-bit dot products repay the copies that pair up their operands.
 enum { PAIRED = 24 };
+// In elements: of a pair of matrices that counts as small, and of a batch that is worth a copy.
+enum { SMALL_OPERANDS = 128, MOST_CONVERTED = 1 << 24 };
 
 static atomic_int tile_family = SYN_TILES_X86;
 
@@ -132,6 +134,18 @@ static void find_operands(gemm_job *job, const syn_product *p) {
   job->first.bias = (syn_window){syn_data(p->bias), sizes[0] > 1 ? 4 : 0, sizes[1] > 1 ? 4 : 0};
 }
 
+// Small enough that its pairs are within the limit of a tensor, too.
+static bool fits_pairs(const syn_tensor *t) {
+  return (syn_width(t->dtype) == 1 || t->dtype == SYN_INT16) && syn_size(t) < SYN_MAX_SIZE / 4;
+}
+
+static void use_kernels(syn_gemm_plan *plan, const syn_gemm_kernels *kernels, const syn_product *p,
+                        syn_dtype operands) {
+  plan->kernels = kernels;
+  syn_converter_init(&plan->a_converter, p->a->dtype, operands);
+  syn_converter_init(&plan->b_converter, p->b->dtype, operands);
+}
+
 static syn_status run_kernels(const syn_gemm_kernels *kernels, const syn_product *p) {
   const syn_tensor *c = p->c;
   if (syn_may_overlap(c, p->a) || syn_may_overlap(c, p->b)) return run_into_copy(kernels, p);
@@ -142,19 +156,21 @@ static syn_status run_kernels(const syn_gemm_kernels *kernels, const syn_product
   syn_converter c_converter;
   syn_converter_init(&c_converter, p->dtype, c->dtype);
   syn_gemm_plan *plan = &job.plan;
-  plan->kernels = kernels;
+  use_kernels(plan, kernels, p, p->dtype);
   plan->rows = c->shape[c->rank - 2];
   plan->cols = c->shape[c->rank - 1];
   plan->depth = p->a->shape[p->a->rank - 1];
-  syn_converter_init(&plan->a_converter, p->a->dtype, p->dtype);
-  syn_converter_init(&plan->b_converter, p->b->dtype, p->dtype);
   plan->alpha = p->alpha == 1 ? NULL : &p->alpha;
   plan->accumulates = p->beta != 0;
   plan->has_gaps = is_writable && plan->rows > 1 && job.first.c.row_step != plan->cols * size;
   plan->c_converter = is_writable ? NULL : &c_converter;
   plan->activation = p->activation;
   plan->b_maker = p->b_maker;
+  plan->has_short_operands = kernels == &syn_gemm_32 && fits_pairs(p->a) && fits_pairs(p->b);
   syn_gemm_prepare(plan, job.first.b);
+  // Dot products run along k, so 16-bit elements are in pairs as they lie.
+  if (plan->path == SYN_GEMM_DOT && plan->has_short_operands)
+    use_kernels(plan, &syn_gemm_pairs, p, SYN_INT16);
   if (!is_writable && (plan->path != SYN_GEMM_PACKED || plan->accumulates))
     return run_into_copy(kernels, p);
   return multiply_all(&job, p);
@@ -163,6 +179,15 @@ static syn_status run_kernels(const syn_gemm_kernels *kernels, const syn_product
 // A copy of `source` in which each int32 is two int16 that follow each other along `axis`, the
 // last two axes' k. An odd k ends with a zero.
 static syn_status pair_up(const syn_tensor *source, int32_t axis, syn_tensor *pairs) {
+  const int32_t last = source->rank - 1;
+  if (axis != last && source->strides[axis] == 1) {
+    // A transposed table is copied in its own order.
+    syn_tensor table = *source;
+    syn_swap_axes(&table, axis, last);
+    SYN_TRY(pair_up(&table, last, pairs));
+    syn_swap_axes(pairs, axis, last);
+    return SYN_OK;
+  }
   syn_shape shape = syn_shape_of(source);
   const int32_t depth = shape.sizes[axis];
   shape.sizes[axis] = depth - depth / 2;
@@ -171,7 +196,7 @@ static syn_status pair_up(const syn_tensor *source, int32_t axis, syn_tensor *pa
   syn_tensor from = *source, to = *pairs;
   to.dtype = SYN_INT16;
   for (int i = 0; i < to.rank; i++) to.strides[i] *= 2;
-  if (axis == to.rank - 1) {
+  if (axis == last) {
     to.shape[axis] = depth;
     to.strides[axis] = 1;
     syn_copy_into(&to, &from);
@@ -196,19 +221,41 @@ static syn_status multiply_pairs(const syn_product *p) {
   return status;
 }
 
-// Small enough that its pairs are within the limit of a tensor, too.
-static bool fits_pairs(const syn_tensor *t) {
-  return (syn_width(t->dtype) == 1 || t->dtype == SYN_INT16) && syn_size(t) < SYN_MAX_SIZE / 4;
+static syn_status multiply_converted(const syn_gemm_kernels *kernels, const syn_product *p) {
+  syn_tensor a = {0}, b = {0};
+  syn_product own = *p;
+  own.a = &a, own.b = &b;
+  syn_status status = syn_dense_as(p->a, p->dtype, &a);
+  if (status == SYN_OK) status = syn_dense_as(p->b, p->dtype, &b);
+  if (status == SYN_OK) status = run_kernels(kernels, &own);
+  syn_release(&a);
+  syn_release(&b);
+  return status;
+}
+
+// Staging costs more for each small matrix than its product, so a batch is converted all at once.
+static bool is_better_converted(const syn_product *p) {
+  const int32_t *sizes = p->c->shape + p->c->rank - 2, depth = p->a->shape[p->a->rank - 1];
+  const ptrdiff_t size = syn_width(p->dtype);
+  return p->c->rank > 2 && !p->b_maker &&
+         (syn_width(p->a->dtype) < size || syn_width(p->b->dtype) < size) &&
+         ((int64_t)sizes[0] + sizes[1]) * depth <= SMALL_OPERANDS &&
+         (int64_t)syn_size(p->a) + syn_size(p->b) <= MOST_CONVERTED;
+}
+
+static const syn_gemm_kernels *kernels_for(syn_dtype dtype) {
+  if (syn_is_float(dtype)) return (dtype == SYN_FP32 ? syn_gemm_f32 : syn_gemm_f64) + tile_family;
+  return syn_width(dtype) == 4 ? &syn_gemm_32 : &syn_gemm_64;
 }
 
 static syn_status multiply(const syn_product *p) {
-  if (syn_is_float(p->dtype))
-    return run_kernels((p->dtype == SYN_FP32 ? syn_gemm_f32 : syn_gemm_f64) + tile_family, p);
+  const syn_gemm_kernels *kernels = kernels_for(p->dtype);
+  if (is_better_converted(p)) return multiply_converted(kernels, p);
   const int32_t *sizes = p->c->shape + p->c->rank - 2;
-  if (fits_pairs(p->a) && fits_pairs(p->b) &&
+  if (kernels == &syn_gemm_32 && fits_pairs(p->a) && fits_pairs(p->b) &&
       syn_min(syn_min(sizes[0], sizes[1]), p->a->shape[p->a->rank - 1]) >= PAIRED)
     return multiply_pairs(p);
-  return run_kernels(syn_width(p->dtype) == 4 ? &syn_gemm_32 : &syn_gemm_64, p);
+  return run_kernels(kernels, p);
 }
 
 static bool rows_continue(const syn_tensor *tensor, int back) {

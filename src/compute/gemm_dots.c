@@ -16,13 +16,14 @@ static syn_window dense_rows(const syn_converter *converter, const double *alpha
 // neighbours' bits would depend on how the columns were shared out.
 static void dot_halves(const syn_gemm_plan *plan, syn_halves_run run, float *spare) {
   const float *x = run.x;
-  if (plan->b_converter.from == SYN_BF16) {
-    syn_dot_halves.bf16(&run);
-    return;
-  }
-  syn_prepare_for_fp16(spare, x, run.depth);
+  const ptrdiff_t whole = run.depth & -8, overlap = -run.depth & 7;
+  memcpy(spare, x, (size_t)whole * 4);
+  memset(spare + whole, 0, (size_t)overlap * 4);
+  memcpy(spare + whole + overlap, x + whole, (size_t)(run.depth - whole) * 4);
+  const bool is_fp16 = plan->b_converter.from == SYN_FP16;
+  if (is_fp16) syn_prepare_for_fp16(spare, run.depth + overlap);
   run.x = spare;
-  if (syn_dot_halves.fp16(&run)) return;
+  if ((is_fp16 ? syn_dot_halves.fp16 : syn_dot_halves.bf16)(&run)) return;
   if (run.rows == 1) {
     syn_convert_span(&plan->b_converter, spare, run.halves, run.depth);
     plan->kernels->dot[0](&(syn_dot_run){run.depth, 1, (char *)x, (char *)spare, (char *)run.sums});
@@ -35,7 +36,7 @@ static void dot_halves(const syn_gemm_plan *plan, syn_halves_run run, float *spa
 }
 
 static void dot_rows_with_halves(const syn_gemm_plan *plan, syn_dot_run run, float *spare) {
-  float *sums = spare + run.depth;
+  float *sums = spare + plan->block_depth;
   for (ptrdiff_t row = 0; row < plan->rows; row++) {
     char *c = run.c + row * run.c_row_step;
     dot_halves(plan,

@@ -8,6 +8,7 @@ enum {
   STREAMED_BYTES = 2 << 20,  // of B in one kernel call
   STREAMED_DEPTH = 8,        // rows of B read side by side, few enough for the prefetcher to follow
   FEW_ROWS_OF_HALVES = 4,    // up to here widening B again for each row beats staging it
+  FEW_SHORT_ROWS = 23,       // past these, the operands are paired up for tiles
   TINY_STEPS = 96,
   BUFFERED_COLS = 128,
   BUFFERED_ROWS = 480, // that share one packing of B, when their sums wait for more depth
@@ -26,8 +27,8 @@ static syn_gemm_path choose_path(const syn_gemm_plan *plan, syn_window b) {
   const ptrdiff_t b_size = plan->b_converter.sizes[0];
   if (plan->b_maker) return SYN_GEMM_PACKED;
   if (is_tiny(plan, b)) return SYN_GEMM_TINY;
-  if (plan->rows <= SYN_FEW_ROWS && plan->depth >= SYN_BLOCK &&
-      (b.row_step == b_size || plan->cols < SYN_DOT_COLS))
+  if (plan->rows <= (plan->has_short_operands ? FEW_SHORT_ROWS : SYN_FEW_ROWS) &&
+      plan->depth >= SYN_BLOCK && (b.row_step == b_size || plan->cols < SYN_DOT_COLS))
     return SYN_GEMM_DOT;
   if (b.col_step == b_size && plan->rows <= SYN_STREAMED_ROWS) return SYN_GEMM_UNPACKED;
   const bool is_small = (int64_t)plan->depth * syn_abs(b.row_step) <= SMALL_B_BYTES;
@@ -37,8 +38,6 @@ static syn_gemm_path choose_path(const syn_gemm_plan *plan, syn_window b) {
 
 static void prepare_dots(syn_gemm_plan *plan, syn_window b) {
   const ptrdiff_t size = plan->size;
-  plan->reads_halves = syn_is_half(plan->b_converter.from) && size == 4 && b.row_step == 2 &&
-                       plan->depth % 8 == 0 && plan->rows <= FEW_ROWS_OF_HALVES;
   // With one row and no staging, nothing is read twice, and long runs of B suit the prefetcher.
   const bool streams = plan->rows == 1 && !plan->b_converter.hops && b.row_step == size;
   const ptrdiff_t most =
@@ -66,7 +65,7 @@ static void prepare_tiles(syn_gemm_plan *plan, syn_window b) {
                           : syn_min(PACKED_BYTES / plan->block_depth, SYN_STRIP_BYTES / 4) / size;
     plan->block_cols = syn_even_blocks(plan->cols, most / tile_cols * tile_cols, tile_cols);
     packed_tiles = plan->block_cols / tile_cols;
-  } else if (plan->b_converter.hops) {
+  } else if (plan->b_converter.hops && !plan->reads_halves) {
     plan->block_depth = STREAMED_DEPTH;
     plan->block_cols =
         syn_even_blocks(plan->cols, SYN_STRIP_BYTES / STREAMED_DEPTH / size, tile_cols);
@@ -88,6 +87,9 @@ void syn_gemm_prepare(syn_gemm_plan *plan, syn_window b) {
   plan->size = syn_width(plan->kernels->dtype);
   plan->path = choose_path(plan, b);
   plan->is_one_row = plan->path == SYN_GEMM_UNPACKED && plan->rows == 1;
+  plan->reads_halves = syn_is_half(plan->b_converter.from) && plan->size == 4 &&
+                       (plan->is_one_row || (plan->path == SYN_GEMM_DOT && b.row_step == 2 &&
+                                             plan->rows <= FEW_ROWS_OF_HALVES));
   plan->block_rows = plan->rows;
   plan->sums_bytes = plan->scratch_bytes = 0;
   if (plan->path == SYN_GEMM_DOT)

@@ -31,11 +31,12 @@ typedef struct syn_gemm_plan {
   const syn_converter *c_converter;
   syn_map_kernel *activation;
   const syn_b_maker *b_maker;
+  bool has_short_operands; // integers that fit in 16 bits
 
   // Set by syn_gemm_prepare.
   syn_gemm_path path;
   bool is_one_row; // of the whole product; a part that is left with one row keeps the tiles' order
-  bool reads_halves; // on the dot path
+  bool reads_halves; // of B, where they lie
   ptrdiff_t size;    // of an element of the kernels' dtype
   ptrdiff_t block_rows, block_cols, block_depth;
   ptrdiff_t sums_bytes, scratch_bytes;

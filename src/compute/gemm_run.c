@@ -21,7 +21,7 @@ static void pack_tile(const syn_gemm_plan *plan, char *packed, syn_window b, ptr
   if (cols * size < tile_bytes) memset(packed, 0, (size_t)(depth * tile_bytes));
   if (plan->b_converter.hops && b.row_step == plan->b_converter.sizes[0]) {
     const syn_window columns = {strip, depth * size, size};
-    syn_convert_2d(&plan->b_converter, columns, syn_window_transposed(b), cols, depth);
+    syn_stage_rows(&plan->b_converter, NULL, columns, syn_window_transposed(b), cols, depth);
     syn_copy_2d(tile, syn_window_transposed(columns), depth, cols, size);
   } else {
     syn_convert_2d(&plan->b_converter, tile, b, depth, cols);
@@ -40,7 +40,7 @@ static void pack_block(const syn_gemm_plan *plan, const workspace *space, syn_wi
     const ptrdiff_t strip_rows = SYN_STRIP_BYTES / strip.row_step;
     for (ptrdiff_t row = 0; row < depth; row += strip_rows) {
       const ptrdiff_t rows = syn_min(strip_rows, depth - row);
-      syn_convert_2d(&plan->b_converter, strip, syn_window_at(b, row, 0), rows,
+      syn_stage_rows(&plan->b_converter, NULL, strip, syn_window_at(b, row, 0), rows,
                      by_rows * tile_cols);
       syn_pack_rows(space->packed + row * tile_bytes, tile_step, strip.data, strip.row_step, rows,
                     by_rows, tile_bytes);
@@ -72,9 +72,9 @@ static const char *place_b(const syn_gemm_plan *plan, const workspace *space,
   if (whole_cols < at.cols)
     pack_tile(plan, space->packed, syn_window_at(b, 0, whole_cols), at.depth, at.cols - whole_cols,
               space->strip);
-  if (plan->b_converter.hops && run->tiles) {
+  if (plan->b_converter.hops && !plan->reads_halves && run->tiles) {
     const syn_window strip = {space->strip, run->tiles * tile_bytes, size};
-    syn_convert_2d(&plan->b_converter, strip, b, at.depth, whole_cols);
+    syn_stage_rows(&plan->b_converter, NULL, strip, b, at.depth, whole_cols);
     b = strip;
   }
   run->b = b.data;
@@ -108,6 +108,7 @@ static void run_block(const syn_gemm_plan *plan, const workspace *space,
                        space->staging, .is_one_row = plan->is_one_row,
                        plan->alpha,    at.cols - run.tiles * tile_cols};
   panels.b_edge = place_b(plan, space, operands, at, &run);
+  if (plan->reads_halves) panels.b_halves = &plan->b_converter;
   panels.is_in_place = kernels->in_place[0] && !plan->a_converter.hops && !plan->alpha &&
                        operands->a.col_step == plan->size && at.cols <= IN_PLACE_COLS;
   syn_window sums = operands->c;

@@ -3,6 +3,7 @@
 #include "base/dtype.h"
 #include "compute/span.h"
 #include "kernels/arithmetic.h"
+#include "kernels/floats.h"
 #include "kernels/gemm_halves.h"
 
 syn_window syn_first_matrix(const syn_tensor *tensor) {
@@ -28,8 +29,13 @@ static void scale_rows(syn_window staged, ptrdiff_t rows, ptrdiff_t depth, doubl
 
 void syn_stage_rows(const syn_converter *converter, const double *alpha, syn_window staged,
                     syn_window a, ptrdiff_t rows, ptrdiff_t depth) {
+  // Rows that continue one another are one long row.
+  if (a.row_step == depth * a.col_step && staged.row_step == depth * staged.col_step) {
+    depth *= rows;
+    rows = 1;
+  }
   bool is_done =
-      converter->from == SYN_FP16 && staged.col_step == 4 && a.col_step == 2 && depth % 8 == 0;
+      converter->from == SYN_FP16 && staged.col_step == 4 && a.col_step == 2 && depth >= 8;
   for (ptrdiff_t i = 0; i < rows && is_done; i++)
     is_done = syn_widen_fp16((float *)syn_window_at(staged, i, 0).data, syn_window_at(a, i, 0).data,
                              depth);
@@ -37,14 +43,38 @@ void syn_stage_rows(const syn_converter *converter, const double *alpha, syn_win
   if (alpha) scale_rows(staged, rows, depth, *alpha);
 }
 
-static void run_tiles(const syn_panels *panels, syn_tile_run run, ptrdiff_t rows) {
+// In the order of the `row` kernel. What the sweeps leave is widened first, to the same bits.
+static void run_row_of_halves(const syn_converter *converter, const syn_tile_run *run) {
+  enum { SPAN = 256 };
+  const ptrdiff_t cols = 8 * run->tiles, apart = run->depth / SYN_ROW_SWEEP;
+  float *sums = (float *)run->c, wide[SPAN];
+  if (!run->accumulates) memset(sums, 0, (size_t)cols * 4);
+  for (ptrdiff_t step = 0, done = 0; step < run->depth; step++) {
+    const bool is_swept = step < SYN_ROW_SWEEP * apart;
+    const ptrdiff_t k = is_swept ? step / SYN_ROW_SWEEP + step % SYN_ROW_SWEEP * apart : step;
+    if (k < apart) done = syn_sweep_halves(run, converter->from == SYN_FP16, k, apart);
+    for (ptrdiff_t col = is_swept ? done : 0; col < cols; col += SPAN) {
+      const ptrdiff_t count = syn_min(SPAN, cols - col);
+      syn_convert_span(converter, wide, run->b + k * run->b_row_step + 2 * col, count);
+      for (ptrdiff_t i = 0; i < count; i += 4)
+        syn_store(sums + col + i,
+                  syn_load(sums + col + i) + ((const float *)run->a)[k] * syn_load(wide + i));
+    }
+  }
+}
+
+static void run_tiles(const syn_panels *panels, syn_tile_run run, ptrdiff_t rows,
+                      const syn_converter *b_halves) {
   const syn_gemm_kernels *kernels = panels->kernels;
   if (!panels->is_one_row) {
     (panels->is_in_place ? kernels->in_place : kernels->tile)[rows - 1](&run);
     return;
   }
   run.tiles *= kernels->tile_bytes / (2 * SYN_VECTOR);
-  kernels->row(&run);
+  if (b_halves)
+    run_row_of_halves(b_halves, &run);
+  else
+    kernels->row(&run);
 }
 
 // Runs the last, partial tile of a row of tiles in a spare tile of C.
@@ -62,7 +92,7 @@ static void run_edge(const syn_panels *panels, syn_tile_run run, ptrdiff_t rows)
   run.b = panels->b_edge;
   run.b_row_step = run.c_row_step = tile_bytes;
   run.c = edge.data;
-  run_tiles(panels, run, rows);
+  run_tiles(panels, run, rows, NULL);
   syn_copy_2d(c, edge, rows, panels->edge_cols, size);
 }
 
@@ -85,7 +115,7 @@ void syn_multiply_panels(const syn_panels *panels, syn_window a, ptrdiff_t rows,
     else
       syn_stage_rows(panels->converter, panels->alpha, staged, source, height, run.depth);
     run.c = syn_window_at(c, panel, 0).data;
-    if (run.tiles) run_tiles(panels, run, height);
+    if (run.tiles) run_tiles(panels, run, height, panels->b_halves);
     if (panels->edge_cols) run_edge(panels, run, height);
   }
 }

@@ -18,12 +18,14 @@ typedef struct syn_panels {
   // Columns past the last whole tile, and a tile of B that holds them, padded with zeros.
   ptrdiff_t edge_cols;
   const char *b_edge;
+  const syn_converter *b_halves; // with one row, if B's whole tiles are still halves; else NULL
 } syn_panels;
 
 // `run` has all but A. Its depth fills at most SYN_PANEL_BYTES.
 void syn_multiply_panels(const syn_panels *panels, syn_window a, ptrdiff_t rows, syn_tile_run run);
 
-// Copies rows of A as the kernels' dtype, and multiplies them by `*alpha` unless that is NULL.
+// Copies rows of an operand as the kernels' dtype, and multiplies them by `*alpha` unless that is
+// NULL.
 void syn_stage_rows(const syn_converter *converter, const double *alpha, syn_window staged,
                     syn_window a, ptrdiff_t rows, ptrdiff_t depth);
 

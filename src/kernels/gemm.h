@@ -12,6 +12,7 @@
 // and the extra cache line keeps the rows out of each other's cache sets.
 #define SYN_PANEL_BYTES ((ptrdiff_t)2048)
 #define SYN_PANEL_STEP (SYN_PANEL_BYTES + 64)
+#define SYN_ROW_SWEEP 4
 #define SYN_DOT_ROWS 2
 #define SYN_DOT_COLS 4
 
@@ -65,7 +66,7 @@ typedef struct syn_gemm_kernels {
 extern const syn_gemm_kernels syn_gemm_f32[SYN_TILE_FAMILIES], syn_gemm_f64[SYN_TILE_FAMILIES];
 
 // Sums wrap. In syn_gemm_pairs an element of A or B is two int16 that follow each other along k,
-// and one of C is an int32: it has tile kernels only.
+// and one of C is an int32: it has only tiles, and a dot product, whose depth counts int16.
 extern const syn_gemm_kernels syn_gemm_32, syn_gemm_64, syn_gemm_pairs;
 
 // Lays out `rows` rows of `tiles` tiles of B so that each tile's rows are adjacent.

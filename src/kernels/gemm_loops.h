@@ -8,6 +8,7 @@ typedef struct syn_gemm_lanes {
   ptrdiff_t size;
   v128_t (*multiply_add)(v128_t a, v128_t b, v128_t sum);
   v128_t (*add)(v128_t a, v128_t b);
+  bool is_paired; // a lane of an operand holds two steps of k
 } syn_gemm_lanes;
 
 // V8 allocates registers in the order that it is given. Volatile loads stop LLVM from hoisting
@@ -98,11 +99,10 @@ SYN_INLINE void syn_row_sweep(const syn_tile_run *run, syn_gemm_lanes lanes, ptr
 
 // Each sweep takes a row from each quarter of B, so that the prefetcher sees four long streams.
 SYN_INLINE void syn_row_loop(const syn_tile_run *run, syn_gemm_lanes lanes) {
-  enum { SWEEP = 4 };
   if (!run->accumulates) memset(run->c, 0, (size_t)(run->tiles * 2 * SYN_VECTOR));
-  const ptrdiff_t apart = run->depth / SWEEP;
-  for (ptrdiff_t k = 0; k < apart; k++) syn_row_sweep(run, lanes, k, SWEEP, apart);
-  for (ptrdiff_t k = SWEEP * apart; k < run->depth; k++) syn_row_sweep(run, lanes, k, 1, 1);
+  const ptrdiff_t apart = run->depth / SYN_ROW_SWEEP;
+  for (ptrdiff_t k = 0; k < apart; k++) syn_row_sweep(run, lanes, k, SYN_ROW_SWEEP, apart);
+  for (ptrdiff_t k = SYN_ROW_SWEEP * apart; k < run->depth; k++) syn_row_sweep(run, lanes, k, 1, 1);
 }
 
 // Stores the lane sums of the first `count` of four vectors.
@@ -123,6 +123,10 @@ SYN_INLINE void syn_store_lane_sums(char *c, const v128_t *v, ptrdiff_t count,
   if (count > 2) syn_store_first(c + 2 * size, size == 4 ? syn_high_half(low) : high, size);
 }
 
+SYN_INLINE ptrdiff_t syn_dot_bytes(const syn_dot_run *run, syn_gemm_lanes lanes) {
+  return run->depth * (lanes.is_paired ? lanes.size / 2 : lanes.size);
+}
+
 // Adds what C holds, if that counts, to the first lane.
 SYN_INLINE v128_t syn_dot_with_c(const syn_dot_run *run, ptrdiff_t row, ptrdiff_t col, v128_t sum,
                                  syn_gemm_lanes lanes) {
@@ -135,8 +139,8 @@ SYN_INLINE v128_t syn_dot_with_c(const syn_dot_run *run, ptrdiff_t row, ptrdiff_
 // masked, since zero times infinity is not zero.
 SYN_INLINE v128_t syn_dot_finish(const char *a, const char *b, ptrdiff_t bytes, v128_t sum,
                                  syn_gemm_lanes lanes) {
-  const v128_t mask = wasm_i32x4_ge(wasm_i32x4_make(0, 4, 8, 12),
-                                    wasm_i32x4_splat((int32_t)(-bytes & (SYN_VECTOR - 1))));
+  const v128_t mask = wasm_i16x8_ge(wasm_i16x8_make(0, 2, 4, 6, 8, 10, 12, 14),
+                                    wasm_i16x8_splat((int16_t)(-bytes & (SYN_VECTOR - 1))));
   return lanes.multiply_add(wasm_v128_and(wasm_v128_load(a + bytes - SYN_VECTOR), mask),
                             wasm_v128_and(wasm_v128_load(b + bytes - SYN_VECTOR), mask), sum);
 }
@@ -144,7 +148,7 @@ SYN_INLINE v128_t syn_dot_finish(const char *a, const char *b, ptrdiff_t bytes, 
 // One row is bound by memory. Its four columns come from the four quarters of B, so that they are
 // long streams for the prefetcher and not short ones.
 SYN_INLINE void syn_dot_row_loop(const syn_dot_run *run, syn_gemm_lanes lanes) {
-  const ptrdiff_t size = lanes.size, bytes = run->depth * size, whole = bytes & -SYN_VECTOR;
+  const ptrdiff_t size = lanes.size, bytes = syn_dot_bytes(run, lanes), whole = bytes & -SYN_VECTOR;
   const ptrdiff_t cols = run->cols, quarter = syn_ceil_div(cols, SYN_DOT_COLS);
   const char *a = run->a;
   for (ptrdiff_t col = 0; col < quarter; col++) {
@@ -180,7 +184,7 @@ SYN_INLINE void syn_dot_row_loop(const syn_dot_run *run, syn_gemm_lanes lanes) {
 }
 
 SYN_INLINE void syn_dot_loop(const syn_dot_run *run, syn_gemm_lanes lanes) {
-  const ptrdiff_t bytes = run->depth * lanes.size, whole = bytes & -SYN_VECTOR;
+  const ptrdiff_t bytes = syn_dot_bytes(run, lanes), whole = bytes & -SYN_VECTOR;
   const char *a[SYN_DOT_ROWS] = {run->a, run->a + run->a_row_step};
   for (ptrdiff_t col = 0; col < run->cols; col += SYN_DOT_COLS) {
     const char *b[SYN_DOT_COLS];

@@ -75,6 +75,7 @@ describe('layers', () => {
             FUNCTIONS[op](...args),
       ),
       () => nn.linear(...large),
+      () => nn.linear(large[0].slice(0, ':700'), large[1].T),
       ...packed.flatMap((weight) => [x, x.slice(0)].map((rows) => () => nn.linear(rows, weight))),
     ];
     // A NaN's payload may depend on the kernel that made it.
@@ -92,6 +93,15 @@ describe('layers', () => {
 });
 
 describe('quantized weights', () => {
+  it('give a row the same bits alone as among many, which pass the weights in panels', () => {
+    const x = Tensor.randn([167, 53 * 32]);
+    for (const format of ['q8_0', 'q4_0']) {
+      const matrix = nn.quantize(Tensor.randn([75, x.shape[1]]), format);
+      const alone = Tensor.stack([...x].map((row) => nn.linear(row, matrix)));
+      assert.ok(nn.linear(x, matrix).equals(alone), format);
+    }
+  });
+
   for (const { format, weight, blocks, values, x, bias, sums } of matrices) {
     it(`${format} of [${weight.shape}] has gguf's bytes and values`, () => {
       const read = nn.QuantizedTensor.fromBytes(blocks.toBytes(), weight.shape, format);
