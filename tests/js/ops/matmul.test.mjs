@@ -181,6 +181,98 @@ for (const deterministic of [false, true]) {
       }
     });
 
+    it('one row by halves takes infinities, NaN, subnormals and large factors', () => {
+      const random = createRandom(5);
+      for (const [k, n] of [
+        [3, 40],
+        [21, 37],
+        [515, 299],
+      ]) {
+        const [a, b] = [
+          [1, k],
+          [k, n],
+        ].map((shape) => randomArray(random, shape, 1, 4));
+        const plain = { ...b, values: [...b.values] };
+        // The first is where a dot product's last eight elements overlap those before them.
+        b.values[Math.max(k - 7, 0) * n + 9] = Infinity;
+        b.values[(k - 1) * n + 18] = -Infinity;
+        b.values[n + 27] = NaN;
+        const large = { ...a, values: a.values.with(1, 2 ** 17) };
+        const tiny = { ...b, values: plain.values.map((value) => value * 2 ** -24) };
+        for (const dtype of ['fp16', 'bf16']) {
+          for (const make of [contiguous, transposed]) {
+            for (const [x, y] of [
+              [a, b],
+              [large, plain],
+              [a, tiny],
+            ])
+              assertTensor(
+                tensorOf(x).matmul(make(y, dtype)),
+                matmul(x, y),
+                'fp32',
+                `${dtype}, ${k}`,
+              );
+          }
+        }
+      }
+    });
+
+    it('narrow integers are exact by a transposed table and in small batches', () => {
+      const random = createRandom(6);
+      for (const [dtype, low, high] of [
+        ['int8', -128, 127],
+        ['uint8', 0, 255],
+        ['int16', -32768, 32767],
+      ]) {
+        const shapes = [1, 4, 23, 24].flatMap((m) =>
+          [16, 17, 31, 4099].map((k) => [
+            [m, k],
+            [k, 27],
+          ]),
+        );
+        const batches = [3, 8].map((side) => Array(2).fill([5, side, side]));
+        for (const pair of [...shapes, ...batches]) {
+          const [a, b] = pair.map((shape) => randomArray(random, shape, low, high));
+          const { shape, values } = matmul(a, b);
+          const wrapped = { shape, values: values.map((value) => value | 0) };
+          for (const make of [contiguous, transposed])
+            assertTensor(
+              make(a, dtype).matmul(transposed(b, dtype)),
+              wrapped,
+              'int32',
+              `${dtype} ${pair}`,
+            );
+        }
+      }
+    });
+
+    it('a large exposed matrix by a vector has the bits of a resident one', () => {
+      for (const [rows, depth, dtype] of [
+        [701, 333, 'fp32'],
+        [50, 8192, 'fp32'],
+        [70001, 3, 'fp64'],
+        [1001, 515, 'fp16'],
+      ]) {
+        const resident = Tensor.randn([rows, depth], dtype);
+        const exposed = resident.clone();
+        void exposed.data;
+        for (const part of [['...'], ['::-1', '1:']]) {
+          const [matrix, twin] = [exposed, resident].map((whole) => whole.slice(...part));
+          const vector = Tensor.randn([matrix.shape[1]], dtype);
+          for (const v of [vector, vector.reshape([-1, 1]), vector.reshape([1, -1, 1])])
+            assert.ok(matrix.matmul(v).equals(twin.matmul(v)), `${rows} by ${depth}`);
+        }
+        // The output is a part of the matrix, which the later blocks have yet to read.
+        const vector = Tensor.randn([depth], dtype);
+        const out = exposed.slice('::-1', 0);
+        assert.ok(exposed.matmul(vector, { out }).equals(resident.matmul(vector)));
+        assert.throws(
+          () => exposed.matmul(vector, { out: Tensor.zeros([2]) }),
+          /matmul.*out has shape/,
+        );
+      }
+    });
+
     it('real values stay within the error bound of a dot product', () => {
       const random = createRandom(4);
       const k = 301;
