@@ -97,14 +97,18 @@ static void widen_q8(char *wide, const char *words, ptrdiff_t blocks) {
   }
 }
 
+// Binaryen would reorder the unrolled loop until it spills, but it does not see the relaxed module.
 SYN_INLINE void sum_wide(token_sums sums, ptrdiff_t tokens, const syn_input_block *x,
                          const char *codes) {
-  SYN_UNROLL for (ptrdiff_t i = 0; i < SYN_QUANT_BLOCK / 2; i++, codes += 2 * SYN_VECTOR) {
+#ifdef __wasm_relaxed_simd__
+  SYN_UNROLL
+#endif
+  for (const uint32_t *pair = x->pairs; pair != x->pairs + 16; pair++, codes += 2 * SYN_VECTOR) {
     const v128_t low = syn_load_in_order(codes), high = syn_load_in_order(codes + SYN_VECTOR);
-    add_dots(sums, tokens, x->pairs + i, low, high);
-    SYN_UNROLL for (ptrdiff_t j = 0; j < tokens; j++) {
-      SYN_PIN(sums[j][0]);
-      SYN_PIN(sums[j][1]);
+    add_dots(sums, tokens, pair, low, high);
+    SYN_UNROLL for (ptrdiff_t i = 0; i < tokens; i++) {
+      SYN_PIN(sums[i][0]);
+      SYN_PIN(sums[i][1]);
     }
   }
 }
