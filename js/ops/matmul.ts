@@ -3,7 +3,7 @@ import { compute } from '../engine/call.ts';
 import { WIDTHS } from '../engine/dtypes.ts';
 import { wasm } from '../engine/runtime.ts';
 import { isReadInParts, read } from '../engine/staging.ts';
-import { consume, release, View } from '../engine/view.ts';
+import { consume, type Layout, release, View } from '../engine/view.ts';
 import { define, definition } from '../op/definition.ts';
 import { out, self, tensor } from '../op/parameters.ts';
 import { assembling } from './assemble.ts';
@@ -17,18 +17,10 @@ const LONGEST_ROW = 8192;
 const multiply = (result: number, a: View, b: View) => wasm.syn_matmul(read(a), read(b), result);
 
 // A vector uses each element of a matrix once, so copying all of it first would triple the traffic.
-function countBlocks({ storage, layout }: View, vector: View): number {
-  const { shape, strides, dtype } = layout;
+function countBlocks({ shape, strides, dtype }: Layout, vector: Layout): number {
   const depth = shape[1];
-  const isByVector =
-    vector.layout.shape.length < 3 &&
-    vector.layout.shape[0] === depth &&
-    vector.layout.size === depth;
-  return isReadInParts(storage) &&
-    isByVector &&
-    shape.length === 2 &&
-    strides[1] === 1 &&
-    depth <= LONGEST_ROW
+  const isByVector = vector.shape.length < 3 && vector.shape[0] === depth && vector.size === depth;
+  return isByVector && shape.length === 2 && strides[1] === 1 && depth <= LONGEST_ROW
     ? Math.floor(shape[0] / Math.max(BLOCK_BYTES / WIDTHS[dtype] / depth, FEWEST_ROWS))
     : 0;
 }
@@ -60,7 +52,7 @@ function inBlocks(
 
 export const products = define({
   matmul: definition('computes', [self, tensor('other'), out], (op, [a, b], target) => {
-    const count = countBlocks(a, b);
+    const count = isReadInParts(a.storage) ? countBlocks(a.layout, b.layout) : 0;
     return count > 1 ? inBlocks(op, a, b, count, target) : compute(op, multiply, [a, b], target);
   }),
 });
