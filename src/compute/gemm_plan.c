@@ -14,10 +14,13 @@ enum {
   BUFFERED_ROWS = 480, // that share one packing of B, when their sums wait for more depth
 };
 
+static bool is_plain(const syn_gemm_plan *plan) {
+  return !plan->a_converter.hops && !plan->b_converter.hops && !plan->alpha && !plan->accumulates &&
+         !plan->has_gaps;
+}
+
 static bool is_tiny(const syn_gemm_plan *plan, syn_window b) {
-  if (plan->a_converter.hops || plan->b_converter.hops || plan->alpha || plan->accumulates ||
-      plan->has_gaps)
-    return false;
+  if (!is_plain(plan)) return false;
   const bool fills_vectors = b.col_step == plan->size && plan->cols * plan->size >= SYN_VECTOR;
   const int64_t steps = TINY_STEPS * (fills_vectors ? SYN_VECTOR / plan->size : 1);
   return (int64_t)plan->depth * plan->cols <= steps / plan->rows;
@@ -31,6 +34,12 @@ static syn_gemm_path choose_path(const syn_gemm_plan *plan, syn_window b) {
       plan->depth >= SYN_BLOCK && (b.row_step == b_size || plan->cols < SYN_DOT_COLS))
     return SYN_GEMM_DOT;
   if (b.col_step == b_size && plan->rows <= SYN_STREAMED_ROWS) return SYN_GEMM_UNPACKED;
+  if (plan->rows == 1 && plan->depth >= 2 && plan->depth <= 4 && plan->kernels->dtype == SYN_FP32 &&
+      b.row_step == 4 && b.col_step >= 4 * plan->depth && is_plain(plan))
+    return SYN_GEMM_POINTS;
+  // Other short columns are better turned a strip at a time than tile by tile.
+  if (plan->rows == 1 && plan->depth <= STREAMED_DEPTH && !plan->c_converter)
+    return SYN_GEMM_UNPACKED;
   const bool is_small = (int64_t)plan->depth * syn_abs(b.row_step) <= SMALL_B_BYTES;
   return b.col_step == b_size && is_small && !plan->b_converter.hops ? SYN_GEMM_UNPACKED
                                                                      : SYN_GEMM_PACKED;
@@ -58,6 +67,8 @@ static void prepare_tiles(syn_gemm_plan *plan, syn_window b) {
   const ptrdiff_t size = plan->size, tile_cols = plan->kernels->tile_bytes / size;
   plan->block_depth = syn_even_blocks(plan->depth, SYN_PANEL_BYTES / size, 1);
   plan->block_cols = plan->cols;
+  plan->stages_b = plan->path == SYN_GEMM_UNPACKED && !plan->reads_halves &&
+                   (plan->b_converter.hops || b.col_step != size);
   ptrdiff_t packed_tiles = 1;
   if (plan->path == SYN_GEMM_PACKED) {
     const ptrdiff_t most =
@@ -65,10 +76,10 @@ static void prepare_tiles(syn_gemm_plan *plan, syn_window b) {
                           : syn_min(PACKED_BYTES / plan->block_depth, SYN_STRIP_BYTES / 4) / size;
     plan->block_cols = syn_even_blocks(plan->cols, most / tile_cols * tile_cols, tile_cols);
     packed_tiles = plan->block_cols / tile_cols;
-  } else if (plan->b_converter.hops && !plan->reads_halves) {
-    plan->block_depth = STREAMED_DEPTH;
-    plan->block_cols =
-        syn_even_blocks(plan->cols, SYN_STRIP_BYTES / STREAMED_DEPTH / size, tile_cols);
+  } else if (plan->stages_b) {
+    plan->block_depth = syn_min(STREAMED_DEPTH, plan->depth);
+    plan->block_cols = syn_even_blocks(
+        plan->cols, SYN_STRIP_BYTES / plan->block_depth / size / tile_cols * tile_cols, tile_cols);
   } else if (plan->rows > 1 && (int64_t)plan->depth * syn_abs(b.row_step) > SMALL_B_BYTES) {
     plan->block_depth = 3 * STREAMED_DEPTH;
     plan->block_cols = syn_even_blocks(plan->cols, 4096 / size, tile_cols);
@@ -79,22 +90,23 @@ static void prepare_tiles(syn_gemm_plan *plan, syn_window b) {
     if (is_deep) plan->block_rows = syn_even_blocks(plan->rows, BUFFERED_ROWS, group);
     plan->sums_bytes = (is_deep ? plan->block_rows : group) * plan->block_cols * size;
   }
-  plan->scratch_bytes = SYN_STAGING_BYTES + (plan->b_converter.hops ? 2 * SYN_STRIP_BYTES : 0) +
-                        plan->sums_bytes + packed_tiles * syn_packed_tile_step(plan);
+  plan->scratch_bytes = SYN_STAGING_BYTES + syn_strip_bytes(plan) + plan->sums_bytes +
+                        packed_tiles * syn_packed_tile_step(plan);
 }
 
 void syn_gemm_prepare(syn_gemm_plan *plan, syn_window b) {
   plan->size = syn_width(plan->kernels->dtype);
   plan->path = choose_path(plan, b);
   plan->is_one_row = plan->path == SYN_GEMM_UNPACKED && plan->rows == 1;
-  plan->reads_halves = syn_is_half(plan->b_converter.from) && plan->size == 4 &&
-                       (plan->is_one_row || (plan->path == SYN_GEMM_DOT && b.row_step == 2 &&
-                                             plan->rows <= FEW_ROWS_OF_HALVES));
+  plan->reads_halves =
+      syn_is_half(plan->b_converter.from) && plan->size == 4 &&
+      ((plan->is_one_row && b.col_step == 2) ||
+       (plan->path == SYN_GEMM_DOT && b.row_step == 2 && plan->rows <= FEW_ROWS_OF_HALVES));
   plan->block_rows = plan->rows;
   plan->sums_bytes = plan->scratch_bytes = 0;
   if (plan->path == SYN_GEMM_DOT)
     prepare_dots(plan, b);
-  else if (plan->path != SYN_GEMM_TINY)
+  else if (plan->path != SYN_GEMM_TINY && plan->path != SYN_GEMM_POINTS)
     prepare_tiles(plan, b);
   plan->scratch_bytes = syn_round_up(plan->scratch_bytes, SYN_CACHE_LINE);
 }

@@ -14,6 +14,7 @@
 
 typedef enum syn_gemm_path {
   SYN_GEMM_TINY,     // no staging at all
+  SYN_GEMM_POINTS,   // one row, and B's columns are 2 to 4 adjacent fp32
   SYN_GEMM_DOT,      // few rows, and B's columns are contiguous
   SYN_GEMM_UNPACKED, // B's rows are contiguous, and B is small or is used by few rows
   SYN_GEMM_PACKED,
@@ -38,6 +39,7 @@ typedef struct syn_gemm_plan {
   bool is_one_row; // of the whole product; a part that is left with one row keeps the tiles' order
   bool reads_halves; // of B, where they lie
   ptrdiff_t size;    // of an element of the kernels' dtype
+  bool stages_b;     // on the unpacked path
   ptrdiff_t block_rows, block_cols, block_depth;
   ptrdiff_t sums_bytes, scratch_bytes;
 } syn_gemm_plan;
@@ -55,4 +57,8 @@ syn_gemm_plan syn_gemm_part(const syn_gemm_plan *plan, syn_part part);
 // The odd cache line keeps tiles from sharing cache sets while they are written.
 static inline ptrdiff_t syn_packed_tile_step(const syn_gemm_plan *plan) {
   return plan->block_depth * plan->kernels->tile_bytes + SYN_CACHE_LINE;
+}
+
+static inline ptrdiff_t syn_strip_bytes(const syn_gemm_plan *plan) {
+  return plan->b_converter.hops || plan->stages_b ? 2 * SYN_STRIP_BYTES : 0;
 }

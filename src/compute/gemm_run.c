@@ -5,6 +5,9 @@
 // Up to this many columns in a block, reading A in place beats copying it for the faster tiles.
 enum { IN_PLACE_COLS = 128 };
 
+// V8 optimises a kernel only between calls.
+enum { POINTS_AT_ONCE = 16384 };
+
 typedef struct workspace {
   char *staging, *strip, *sums, *packed;
 } workspace;
@@ -72,7 +75,7 @@ static const char *place_b(const syn_gemm_plan *plan, const workspace *space,
   if (whole_cols < at.cols)
     pack_tile(plan, space->packed, syn_window_at(b, 0, whole_cols), at.depth, at.cols - whole_cols,
               space->strip);
-  if (plan->b_converter.hops && !plan->reads_halves && run->tiles) {
+  if (plan->stages_b && run->tiles) {
     const syn_window strip = {space->strip, run->tiles * tile_bytes, size};
     syn_stage_rows(&plan->b_converter, NULL, strip, b, at.depth, whole_cols);
     b = strip;
@@ -133,7 +136,7 @@ static void run_block(const syn_gemm_plan *plan, const workspace *space,
 
 static void run_tiled(const syn_gemm_plan *plan, const syn_gemm_operands *operands, char *scratch) {
   workspace space = {scratch, scratch + SYN_STAGING_BYTES};
-  space.sums = space.strip + (plan->b_converter.hops ? 2 * SYN_STRIP_BYTES : 0);
+  space.sums = space.strip + syn_strip_bytes(plan);
   space.packed = space.sums + plan->sums_bytes;
   for (ptrdiff_t row = 0; row < plan->rows; row += plan->block_rows) {
     for (ptrdiff_t col = 0; col < plan->cols; col += plan->block_cols) {
@@ -152,6 +155,12 @@ void syn_gemm_run(const syn_gemm_plan *plan, const syn_gemm_operands *operands, 
   if (plan->path == SYN_GEMM_TINY) {
     plan->kernels->tiny(&(syn_tiny_run){plan->rows, plan->cols, plan->depth, operands->a,
                                         operands->b, operands->c.data});
+  } else if (plan->path == SYN_GEMM_POINTS) {
+    for (ptrdiff_t col = 0, cols; col < plan->cols; col += cols) {
+      const syn_gemm_operands own = syn_operands_at(operands, 0, col);
+      cols = syn_min(plan->cols - col, POINTS_AT_ONCE);
+      syn_weigh_points(&(syn_tiny_run){1, cols, plan->depth, own.a, own.b, own.c.data});
+    }
   } else if (plan->path == SYN_GEMM_DOT) {
     syn_run_dots(plan, operands, scratch);
   } else {

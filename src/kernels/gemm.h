@@ -69,6 +69,9 @@ extern const syn_gemm_kernels syn_gemm_f32[SYN_TILE_FAMILIES], syn_gemm_f64[SYN_
 // and one of C is an int32: it has only tiles, and a dot product, whose depth counts int16.
 extern const syn_gemm_kernels syn_gemm_32, syn_gemm_64, syn_gemm_pairs;
 
+// One row of fp32 by columns of 2 to 4 adjacent elements, such as points or pixels.
+syn_tiny_kernel syn_weigh_points;
+
 // Lays out `rows` rows of `tiles` tiles of B so that each tile's rows are adjacent.
 void syn_pack_rows(char *packed, ptrdiff_t tile_step, const char *b, ptrdiff_t row_step,
                    ptrdiff_t rows, ptrdiff_t tiles, ptrdiff_t tile_bytes);

@@ -105,7 +105,7 @@ it('a few elements of an exposed tensor are picked without bringing it in', () =
   }
 });
 
-it('short rows are summed and packed from any stride', () => {
+it('short rows are summed, multiplied and packed from any stride', () => {
   for (const cols of [2, 3, 4]) {
     for (const dtype of ['fp32', 'uint8']) {
       const rows = Tensor.arange(1003 * 5, 'int32')
@@ -117,6 +117,11 @@ it('short rows are summed and packed from any stride', () => {
         Array.from({ length: cols }, (_, j) => (5 * i + 5 - cols + j) % 97),
       );
       assert.deepEqual(rows.clone().toArray(), expected);
+      assertRelative(
+        rows.matmul(Tensor.arange(1, cols + 1)),
+        expected.map((row) => row.reduce((sum, x, j) => sum + x * (j + 1), 0)),
+        0,
+      );
       for (const tensor of [rows, rows.clone()])
         assertRelative(
           tensor.sum(1),
