@@ -139,6 +139,10 @@ static bool fits_pairs(const syn_tensor *t) {
   return (syn_width(t->dtype) == 1 || t->dtype == SYN_INT16) && syn_size(t) < SYN_MAX_SIZE / 4;
 }
 
+static bool has_short_operands(const syn_product *p) {
+  return p->dtype == SYN_INT32 && fits_pairs(p->a) && fits_pairs(p->b);
+}
+
 static void use_kernels(syn_gemm_plan *plan, const syn_gemm_kernels *kernels, const syn_product *p,
                         syn_dtype operands) {
   plan->kernels = kernels;
@@ -166,7 +170,7 @@ static syn_status run_kernels(const syn_gemm_kernels *kernels, const syn_product
   plan->c_converter = is_writable ? NULL : &c_converter;
   plan->activation = p->activation;
   plan->b_maker = p->b_maker;
-  plan->has_short_operands = kernels == &syn_gemm_32 && fits_pairs(p->a) && fits_pairs(p->b);
+  plan->has_short_operands = has_short_operands(p);
   syn_gemm_prepare(plan, job.first.b);
   // Dot products run along k, so 16-bit elements are in pairs as they lie.
   if (plan->path == SYN_GEMM_DOT && plan->has_short_operands)
@@ -210,26 +214,20 @@ static syn_status pair_up(const syn_tensor *source, int32_t axis, syn_tensor *pa
   return SYN_OK;
 }
 
-static syn_status multiply_pairs(const syn_product *p) {
-  syn_tensor a = {0}, b = {0};
-  syn_status status = pair_up(p->a, p->a->rank - 1, &a);
-  if (status == SYN_OK) status = pair_up(p->b, p->b->rank - 2, &b);
-  if (status == SYN_OK)
-    status = run_kernels(&syn_gemm_pairs, &(syn_product){&a, &b, p->c, p->dtype, 1});
-  syn_release(&a);
-  syn_release(&b);
-  return status;
-}
-
-static syn_status multiply_converted(const syn_gemm_kernels *kernels, const syn_product *p) {
-  syn_tensor a = {0}, b = {0};
+// Copies both operands whole into the form that the kernels read.
+static syn_status multiply_copies(const syn_gemm_kernels *kernels, const syn_product *p) {
+  syn_tensor copies[2] = {0};
+  syn_status status = SYN_OK;
+  for (int i = 0; i < 2 && status == SYN_OK; i++) {
+    const syn_tensor *source = i ? p->b : p->a;
+    status = kernels == &syn_gemm_pairs ? pair_up(source, source->rank - 1 - i, copies + i)
+                                        : syn_dense_as(source, p->dtype, copies + i);
+  }
   syn_product own = *p;
-  own.a = &a, own.b = &b;
-  syn_status status = syn_dense_as(p->a, p->dtype, &a);
-  if (status == SYN_OK) status = syn_dense_as(p->b, p->dtype, &b);
+  own.a = copies, own.b = copies + 1;
   if (status == SYN_OK) status = run_kernels(kernels, &own);
-  syn_release(&a);
-  syn_release(&b);
+  syn_release(copies);
+  syn_release(copies + 1);
   return status;
 }
 
@@ -250,11 +248,10 @@ static const syn_gemm_kernels *kernels_for(syn_dtype dtype) {
 
 static syn_status multiply(const syn_product *p) {
   const syn_gemm_kernels *kernels = kernels_for(p->dtype);
-  if (is_better_converted(p)) return multiply_converted(kernels, p);
   const int32_t *sizes = p->c->shape + p->c->rank - 2;
-  if (kernels == &syn_gemm_32 && fits_pairs(p->a) && fits_pairs(p->b) &&
-      syn_min(syn_min(sizes[0], sizes[1]), p->a->shape[p->a->rank - 1]) >= PAIRED)
-    return multiply_pairs(p);
+  const bool pairs = has_short_operands(p) &&
+                     syn_min(syn_min(sizes[0], sizes[1]), p->a->shape[p->a->rank - 1]) >= PAIRED;
+  if (pairs || is_better_converted(p)) return multiply_copies(pairs ? &syn_gemm_pairs : kernels, p);
   return run_kernels(kernels, p);
 }
 
