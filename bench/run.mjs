@@ -6,7 +6,10 @@ import { CONTENDERS, OURS } from './contenders.mjs';
 import { installBaseline } from './harness/baseline.mjs';
 import { installPeers } from './harness/packages.mjs';
 import { HOSTS } from './hosts/index.mjs';
-import { SUITES } from './suites/index.mjs';
+
+// Some suites import the package, which a fresh clone has yet to build.
+await ensurePackage();
+const { SUITES } = await import('./suites/index.mjs');
 
 const DEFAULT_SUITES = ['matmul', 'ops'];
 
@@ -71,7 +74,6 @@ async function runSuites({
 }) {
   installPeers();
   if (baseline) installBaseline(baseline);
-  await ensurePackage();
   const host = await HOSTS[hostName]();
   const hardware = `${cpus()[0]?.model.trim() ?? 'unknown CPU'} (${process.arch})`;
   let missed = false;
