@@ -6,24 +6,47 @@ export {
   isOptions,
   limitArguments,
   optionsOf,
+  refuseAsync,
   shapeOf,
   signalOf,
+  synchronous,
 } from './arguments.ts';
 export { receiveModules } from './engine/binaries.ts';
-export { adopt, call, compute, switchEngine, withSizeLimit } from './engine/call.ts';
-export { NAMES as DTYPE_NAMES } from './engine/dtypes.ts';
+export {
+  adopt,
+  adoptBlock,
+  call,
+  compute,
+  releaseBlock,
+  switchEngine,
+  withSizeLimit,
+} from './engine/call.ts';
+export { NAMES as DTYPE_NAMES, WIDTHS } from './engine/dtypes.ts';
 export { fail, show } from './engine/errors.ts';
 export { withBytes } from './engine/export.ts';
-export { blank, double, integers, wordsOf } from './engine/frame.ts';
+export {
+  blank,
+  describe,
+  double,
+  field,
+  integers,
+  reserve,
+  room,
+  wordsOf,
+} from './engine/frame.ts';
+export { takeOver } from './engine/import.ts';
+export { linkSide } from './engine/linking.ts';
 export { modulesFor, start } from './engine/loader.ts';
-export { check, modulesOfCore } from './engine/runtime.ts';
+export { check, enter, heapBytes, instance, modulesOfCore, settings } from './engine/runtime.ts';
 export { modulesOfSide, sideModule } from './engine/sides.ts';
-export { read, readOptional } from './engine/staging.ts';
-export { anyViewOf, isTensor, viewOf, wrap } from './handle.ts';
+export { isReadInParts, outside, reachStretch, read, readOptional } from './engine/staging.ts';
+export { Storage } from './engine/storage.ts';
+export { checkAlive, isView, release, View } from './engine/view.ts';
+export { anyViewOf, findView, isTensor, viewOf, wrap } from './handle.ts';
 export { apply } from './op/apply.ts';
-export { computes, define, definition } from './op/definition.ts';
+export { computes, define, definition, maps } from './op/definition.ts';
 export * as kind from './op/parameters.ts';
-export { perform, watching } from './op/watch.ts';
+export { isWatched, perform, watching } from './op/watch.ts';
 export { adoptBytes, byteSizeOf, bytesIn, newBytes } from './ops/bytes.ts';
 export { ops } from './ops/index.ts';
 export { indices } from './ops/indexing.ts';

@@ -5,6 +5,9 @@ import { seedGenerator } from './engine/generator.ts';
 import { MIN_HEAP_BYTES } from './engine/loader.ts';
 import { residentBytes } from './engine/residency.ts';
 import { enter, heapBytes, instance, settings } from './engine/runtime.ts';
+import { definition } from './op/definition.ts';
+import { scalar } from './op/parameters.ts';
+import { perform } from './op/watch.ts';
 
 export interface EngineInfo {
   /** Whether the relaxed-SIMD (fused multiply-add) kernels are in use. */
@@ -64,11 +67,16 @@ export function configure(configuration: Configuration): void {
   });
 }
 
+// An op, so that a trace repeats it.
+const reseed = definition('draws', [scalar('value')], (_, [value]) => seedGenerator(BigInt(value)))(
+  'seed',
+);
+
 /** Makes every random function repeat its values, on every host. Unseeded runs differ. */
 export function seed(value: number | bigint): void {
   limitArguments('seed', 1, arguments);
   if (typeof value !== 'bigint' && !Number.isInteger(value)) {
     fail('argument', 'seed', `expected a whole number or a bigint, not ${show(value)}`);
   }
-  seedGenerator(BigInt(value));
+  perform(reseed, [BigInt(value)]);
 }

@@ -4,6 +4,9 @@ export const MAX_RANK = 8;
 export const MAX_SIZE = 2147483647;
 export const MAX_THREADS = 64;
 export const SLICE_OPEN = (-2147483647 - 1);
+export const GROUP_NODES = 240;
+export const GROUP_OPERANDS = 64;
+export const SHORT_SUM = 8;
 
 export const Dtype = {
   bool: 0,
@@ -251,6 +254,25 @@ export interface ThreadsFunctions {
   syn_threads_report_linked(thread: number, sides: number): void;
   syn_threads_resize(count: number): void;
   syn_threads_work(worker: number, sides: number): void;
+}
+
+export interface CompileFunctions {
+  syn_catch_kernel(recorder: number, room: number): void;
+  syn_draft_bind(draft: number, step: number, slot: number): void;
+  syn_draft_bytes(nodes: number): number;
+  syn_draft_cast(draft: number, value: number, from: number, to: number): number;
+  syn_draft_close(draft: number): number;
+  syn_draft_constant(draft: number, element: number): number;
+  syn_draft_emit(draft: number, step: number, isShared: number, bytes: number): number;
+  syn_draft_latest(draft: number): number;
+  syn_draft_load(draft: number, layout: number, buffer: number, bytes: number, limits: number, fill: number): number;
+  syn_draft_open(draft: number, shape: number, rank: number, recorder: number): void;
+  syn_draft_pack(draft: number, bytes: number): number;
+  syn_draft_reduce(draft: number, value: number, source: number, op: number, options: number, totals: number, buffer: number, bytes: number): void;
+  syn_draft_store(draft: number, layout: number, buffer: number, bytes: number, value: number): void;
+  syn_draft_sum(draft: number, terms: number, count: number, isMean: number): number;
+  syn_finished_product(a: number, b: number, bias: number, recorder: number, shape: number, rank: number, result: number): number;
+  syn_run_groups(groups: number, count: number, buffers: number): number;
 }
 
 export interface NnFunctions {

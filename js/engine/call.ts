@@ -31,12 +31,19 @@ import { Storage } from './storage.ts';
 import { type Layout, View } from './view.ts';
 
 /** Takes over the new tensor that a descriptor holds. */
-export function adopt(descriptor: number): View {
-  const layout = readLayout(descriptor);
+export const adopt = (descriptor: number): View =>
+  adoptBlock(
+    readLayout(descriptor),
+    field(descriptor, Field.storage),
+    field(descriptor, Field.base),
+  );
+
+export const releaseBlock = (block: number): void => wasm.syn_storage_release(block);
+
+/** The same for a block of the heap that a contiguous layout fills. */
+export function adoptBlock(layout: Layout, block: number, address: number): View {
   const storage = new Storage(layout.dtype, layout.size);
   const view = new View(storage, layout);
-  const block = field(descriptor, Field.storage);
-  const address = field(descriptor, Field.base);
   if (storage.byteLength > TINY_BYTES) {
     admit(storage, view.anchor, block, address);
     return view;

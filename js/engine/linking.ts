@@ -46,7 +46,7 @@ export function linkSide(
   const { name, module, relaxed, address, firstSlot, slots } = side;
   const symbols = core as unknown as Symbols;
   const table = core.__indirect_function_table;
-  table.grow(firstSlot + slots - table.length);
+  table.grow(Math.max(firstSlot + slots - table.length, 0));
   const addresses: Symbols = {};
   for (const { module: from, name } of WebAssembly.Module.imports(module)) {
     if (from === 'GOT.mem')

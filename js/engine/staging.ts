@@ -150,7 +150,20 @@ export function read(operand: View | Scalar): number {
   return describe(operand.layout, residentAddress(operand));
 }
 
-/** The same, or NULL for an input that was left out. */
+/**
+ * Makes bytes `start` to `end` of a view's storage reachable, and gives the address that its first byte
+ * then has. If the storage `isReadInParts`, they are a copy.
+ */
+export function reachStretch(view: View, start: number, end: number, isWritten: boolean): number {
+  const { storage } = view;
+  if (storage.words && !isWritten) return integers(storage.words);
+  if (!isReadInParts(storage)) return residentAddress(view);
+  const { bytes, dtype } = outside(storage);
+  const scale = WIDTHS[dtype] / WIDTHS[storage.dtype];
+  return copyIn(bytes.subarray(start * scale, end * scale), dtype, storage.dtype) - start;
+}
+
+/** As `read`, or NULL for an input that was left out. */
 export const readOptional = (operand: View | Scalar | undefined): number =>
   operand === undefined ? 0 : read(operand);
 

@@ -1,5 +1,15 @@
 // What the writers share.
-import { fail, isOptions, show, type Tensor, viewOf, withBytes } from '../core.ts';
+import {
+  definition,
+  fail,
+  isOptions,
+  kind,
+  perform,
+  show,
+  type Tensor,
+  viewOf,
+  withBytes,
+} from '../core.ts';
 import type { DType } from '../engine/dtypes.ts';
 import { tagOf } from './tag.ts';
 
@@ -52,7 +62,13 @@ export function labelOf(
 export const shapeIn = (op: string, tensor: Tensor): readonly number[] =>
   viewOf(op, tensor).layout.shape;
 
+// An op, so that a watcher sees the values being read.
+const copyTo = (file: Uint8Array, at: number) =>
+  definition('reads', [kind.self], (op, [view]) =>
+    withBytes(op, view, (bytes) => file.set(bytes, at)),
+  );
+
 /** @internal */
 export function writeElements(op: string, file: Uint8Array, at: number, tensor: Tensor): void {
-  withBytes(op, viewOf(op, tensor), (bytes) => file.set(bytes, at));
+  perform(copyTo(file, at)(op), [viewOf(op, tensor)]);
 }

@@ -9,6 +9,7 @@ import {
   integers,
   isList,
   kind,
+  maps,
   read,
   readOptional,
   show,
@@ -51,13 +52,13 @@ const windows = (size: number[], stride = size, padding: number[]) =>
   integers(packPoolOptions({ size, stride, padding }));
 
 const activates = (code: number) =>
-  computes([x, out], (result, input) => nn().syn_activate(code, read(input), result));
+  maps([x, out], (result, input) => nn().syn_activate(code, read(input), result));
 
 export const layers = define({
   relu: activates(Activation.relu),
   sigmoid: activates(Activation.sigmoid),
   silu: activates(Activation.silu),
-  gelu: computes([x, key(approximate, Activation.gelu), out], (result, input, form) =>
+  gelu: maps([x, key(approximate, Activation.gelu), out], (result, input, form) =>
     nn().syn_activate(form, read(input), result),
   ),
   softmax: computes([x, lastAxis, out], (result, input, axis) =>

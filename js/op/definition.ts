@@ -1,5 +1,5 @@
 // What an op is, and the usual ways to define one.
-import { compute } from '../engine/call.ts';
+import { compute, type Invoke } from '../engine/call.ts';
 import { derive } from '../engine/derive.ts';
 import { draw } from '../engine/generator.ts';
 import type { View } from '../engine/view.ts';
@@ -23,7 +23,13 @@ export interface Op extends Signature {
   readonly run: (name: string, args: readonly unknown[], out?: View) => unknown;
   /** Puts arguments in their places, for a signature that its parameters cannot describe. */
   readonly arrange: ((given: ArrayLike<unknown>) => unknown[]) | undefined;
+  /** For an op that is one elementwise kernel of the engine: its call, which `compile` records. */
+  readonly map: Invoke<readonly unknown[]> | undefined;
+  /** For an op whose result's shape may depend on values: whether it does, with these arguments. */
+  readonly isShapedByValues: ((args: readonly unknown[]) => boolean) | undefined;
 }
+
+type Traits = Partial<Pick<Op, 'arrange' | 'map' | 'isShapedByValues'>>;
 
 type Parameters = readonly Parameter[];
 type Values<List extends Parameters> = {
@@ -38,18 +44,31 @@ export function definition<const List extends Parameters>(
   effect: Effect,
   list: List,
   run: (op: string, args: Values<List>, out?: View) => unknown,
-  arrange?: Op['arrange'],
+  { arrange, map, isShapedByValues }: Traits = {},
 ): Definition {
   return (name) =>
-    Object.assign(signatureOf(list), { name, effect, run: run as Op['run'], arrange });
+    Object.assign(signatureOf(list), {
+      name,
+      effect,
+      run: run as Op['run'],
+      arrange,
+      map,
+      isShapedByValues,
+    });
 }
 
 /** An op that is one C function. `invoke` marshals the arguments and returns its status. */
 export const computes = <const List extends Parameters>(
   list: List,
   invoke: (result: number, ...args: Values<List>) => number,
-  arrange?: Op['arrange'],
-) => definition('computes', list, (op, args, target) => compute(op, invoke, args, target), arrange);
+  traits?: Traits,
+) => definition('computes', list, (op, args, target) => compute(op, invoke, args, target), traits);
+
+/** The same for a function that ends in `syn_apply_typed`, and so can be fused. */
+export const maps = <const List extends Parameters>(
+  list: List,
+  invoke: (result: number, ...args: Values<List>) => number,
+) => computes(list, invoke, { map: invoke as Op['map'] });
 
 /** The same for a function that gives a new layout on the first argument's storage. */
 export const views = <const List extends readonly [Parameter<View>, ...Parameters]>(

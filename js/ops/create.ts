@@ -41,7 +41,7 @@ export const creating = define({
         code,
         result,
       ),
-    withDtypeLast,
+    { arrange: withDtypeLast },
   ),
   linspace: computes(
     [real('start'), real('stop'), optional(integer('count', 'shape'), 50), newDtype],

@@ -4,17 +4,17 @@ import { askFlag, call } from '../engine/call.ts';
 import { fail, show } from '../engine/errors.ts';
 import { wasm } from '../engine/runtime.ts';
 import { read, readOptional } from '../engine/staging.ts';
-import { computes, define, defineEach, definition } from '../op/definition.ts';
+import { define, defineEach, definition, maps } from '../op/definition.ts';
 import { key, operand, optional, out, parameter, self, tensor } from '../op/parameters.ts';
 
 const other = operand('other');
 
 export const unary = defineEach(UnaryOp, (code) =>
-  computes([self, out], (result, a) => wasm.syn_unary(code, read(a), result)),
+  maps([self, out], (result, a) => wasm.syn_unary(code, read(a), result)),
 );
 
 export const binary = defineEach(BinaryOp, (code) =>
-  computes([self, other, out], (result, a, b) => wasm.syn_binary(code, read(a), read(b), result)),
+  maps([self, other, out], (result, a, b) => wasm.syn_binary(code, read(a), read(b), result)),
 );
 
 const tolerance = (name: string) =>
@@ -27,14 +27,14 @@ const tolerance = (name: string) =>
 const ask = (op: string, invoke: (answer: number) => number) => call(op, askFlag, invoke);
 
 export const selecting = define({
-  clamp: computes(
+  clamp: maps(
     [self, optional(operand('min')), optional(operand('max')), out],
     (result, a, min, max) => wasm.syn_clamp(read(a), readOptional(min), readOptional(max), result),
   ),
-  where: computes([tensor('mask'), operand('a'), operand('b'), out], (result, mask, a, b) =>
+  where: maps([tensor('mask'), operand('a'), operand('b'), out], (result, mask, a, b) =>
     wasm.syn_where(read(mask), read(a), read(b), result),
   ),
-  maskedFill: computes([self, tensor('mask'), operand('value'), out], (result, a, mask, value) =>
+  maskedFill: maps([self, tensor('mask'), operand('value'), out], (result, a, mask, value) =>
     wasm.syn_masked_fill(read(a), read(mask), read(value), result),
   ),
   equals: definition('tests', [self, other], (op, [a, b]) =>

@@ -86,6 +86,7 @@ function gather(op: string, [a, list, along]: readonly [View, View, number]): Vi
   return compute(op, (result) => wasm.syn_gather(read(a), read(list), along, result));
 }
 
+const BY_VALUES = { isShapedByValues: () => true };
 const firstAxis = optional(axis(), 0);
 const PICK = [self, indices(), firstAxis] as const;
 const PLACE = [self, indices(), operand('source'), firstAxis] as const;
@@ -102,11 +103,15 @@ export const indexing = define({
   scatterAdd: computes(PLACE, (result, a, list, source, along) =>
     wasm.syn_scatter_add(read(a), read(list), read(source), along, result),
   ),
-  nonzero: computes([self], (result, a) => wasm.syn_nonzero(read(a), result)),
-  maskedSelect: computes([self, tensor('mask')], (result, a, mask) =>
-    wasm.syn_masked_select(read(a), read(mask), result),
+  nonzero: computes([self], (result, a) => wasm.syn_nonzero(read(a), result), BY_VALUES),
+  maskedSelect: computes(
+    [self, tensor('mask')],
+    (result, a, mask) => wasm.syn_masked_select(read(a), read(mask), result),
+    BY_VALUES,
   ),
-  bincount: computes([self, optional(integer('length', 'shape'), 0)], (result, a, length) =>
-    wasm.syn_bincount(read(a), length, result),
+  bincount: computes(
+    [self, optional(integer('length', 'shape'), 0)],
+    (result, a, length) => wasm.syn_bincount(read(a), length, result),
+    { isShapedByValues: ([, length]) => !length },
   ),
 });

@@ -10,6 +10,7 @@ const entry = (name, source = `js/${name}/index.ts`) => ({
 
 export const ENTRIES = [
   entry('index', 'js/index.ts'),
+  entry('compile'),
   entry('io'),
   entry('jobs'),
   entry('nn'),

@@ -20,6 +20,7 @@ enum {
 // A task reduces a tile: up to `tile_width` neighbouring totals, over the whole axis.
 typedef struct reduce_job {
   const syn_reducer *reducer;
+  const syn_maker *maker;
   syn_converter converter;
   syn_loop loop; // over the totals; operand 0 is the input and operand 1 the totals
   char *in, *totals;
@@ -36,18 +37,18 @@ typedef struct reduce_tile {
   char *in, *stage;
   const char *centers;
   ptrdiff_t width;
+  int worker;
 } reduce_tile;
 
-static void reduce_leaf(const reduce_tile *tile, ptrdiff_t first, ptrdiff_t length, char *totals) {
+static void reduce_leaf(const reduce_tile *tile, syn_window across, ptrdiff_t first,
+                        ptrdiff_t length, char *totals) {
   const reduce_job *job = tile->job;
-  const syn_window across = {tile->in + first * job->step, job->step, job->loop.axes[0].step[0]};
   if (job->has_short_lines && tile->width >= 2 * SYN_BLOCK) {
     // The last rows are left to the fold, as a vector of theirs could reach past the tensor.
     const ptrdiff_t done = (tile->width - SYN_BLOCK) & -4;
     job->reducer->short_line(&(syn_reduce_run){totals, across.data, across.col_step, done, length});
-    reduce_leaf(&(reduce_tile){job, tile->in + done * across.col_step, tile->stage, NULL,
-                               tile->width - done},
-                first, length, totals + done * job->total_size);
+    reduce_leaf(&(reduce_tile){job, NULL, tile->stage, NULL, tile->width - done},
+                syn_window_at(across, 0, done), first, length, totals + done * job->total_size);
     return;
   }
   syn_window window = job->by_lines ? syn_window_transposed(across) : across;
@@ -90,12 +91,15 @@ SYN_INLINE void merge_halves(const reduce_tile *tile, const char *halves, char *
 
 // Pairwise: reduces each half, then folds the two rows of totals.
 static void reduce_range(const reduce_tile *tile, ptrdiff_t first, ptrdiff_t length, char *totals) {
-  if (length <= tile->job->leaf_length) {
-    reduce_leaf(tile, first, length, totals);
+  const reduce_job *job = tile->job;
+  if (length <= job->leaf_length) {
+    syn_window leaf = {tile->in + first * job->step, job->step, job->loop.axes[0].step[0]};
+    if (job->maker) leaf = job->maker->make(job->maker, leaf, length, tile->width, tile->worker);
+    reduce_leaf(tile, leaf, first, length, totals);
     return;
   }
   _Alignas(64) char halves[2][TOTALS_BYTES];
-  const ptrdiff_t half = first_half(tile->job, length);
+  const ptrdiff_t half = first_half(job, length);
   pad_totals(tile, halves[0]);
   pad_totals(tile, halves[1]);
   reduce_range(tile, first, half, halves[0]);
@@ -129,7 +133,7 @@ static void reduce_branches(const void *context, ptrdiff_t begin, ptrdiff_t end,
   _Alignas(64) char stage[STAGE_BYTES];
   reduce_tile tile = *level->tile;
   tile.stage = stage;
-  (void)worker;
+  tile.worker = worker;
   for (ptrdiff_t i = begin; i < end; i++) {
     pad_totals(&tile, level->totals[i]);
     reduce_range(&tile, level->starts[i], level->starts[i + 1] - level->starts[i],
@@ -160,14 +164,13 @@ static void reduce_tiles(const void *context, ptrdiff_t begin, ptrdiff_t end, in
   const ptrdiff_t tiles_across = syn_ceil_div(across->size, job->tile_width);
   const ptrdiff_t in_size = job->in_size, total_size = job->total_size;
   _Alignas(64) char stage[STAGE_BYTES], totals[TOTALS_BYTES], centers[TOTALS_BYTES];
-  (void)worker;
   if (job->centers) memset(centers, 0, SYN_BLOCK * 8);
   for (ptrdiff_t index = begin; index < end; index++) {
     const ptrdiff_t start = index % tiles_across * job->tile_width;
     ptrdiff_t offsets[SYN_MAX_OPERANDS];
     syn_loop_offsets(&job->loop, 1, index / tiles_across, offsets);
-    const reduce_tile tile = {job, job->in + offsets[0] + start * across->step[0], stage, centers,
-                              syn_min(job->tile_width, across->size - start)};
+    const reduce_tile tile = {job,     job->in + offsets[0] + start * across->step[0], stage,
+                              centers, syn_min(job->tile_width, across->size - start), worker};
     const ptrdiff_t at = offsets[1] + start * across->step[1];
     if (job->centers) {
       const syn_window spread = {(char *)job->centers + at / total_size * in_size, 0,
@@ -224,7 +227,7 @@ static void plan_tiles(reduce_job *job) {
 
 bool syn_is_one_line(const syn_reducer *reducer, const syn_tensor *a, ptrdiff_t length) {
   return length >= SHORT_LINE && length <= PAIRWISE_LINE && a->dtype == reducer->input &&
-         !reducer->scale && syn_dense_size(a) == length;
+         !reducer->scale && !a->is_number && syn_dense_size(a) == length;
 }
 
 void syn_reduce_axis(const syn_reducer *reducer, const syn_tensor *a, int32_t axis,
@@ -236,6 +239,7 @@ void syn_reduce_axis(const syn_reducer *reducer, const syn_tensor *a, int32_t ax
   }
   reduce_job job;
   job.reducer = reducer;
+  job.maker = a->is_number == SYN_MADE ? a->base : NULL;
   job.in = syn_data(a);
   job.totals = syn_data(totals);
   job.centers = centers;
@@ -250,7 +254,8 @@ void syn_reduce_axis(const syn_reducer *reducer, const syn_tensor *a, int32_t ax
   plan_tiles(&job);
   const ptrdiff_t tiles_across = syn_ceil_div(job.loop.axes[0].size, job.tile_width);
   const ptrdiff_t tiles = tiles_across * syn_loop_count(&job.loop, 1);
-  const syn_work work = SYN_WORK_OF_BYTES((int64_t)syn_size(a) * job.in_size);
+  const syn_work work = SYN_WORK_OF_BYTES((int64_t)syn_size(a) * job.in_size) +
+                        (job.maker ? (syn_work)syn_size(a) * job.maker->cost / 64 : 0);
   const int workers = syn_workers_for(work / tiles);
   const bool splits = workers > 1 && tiles < 4 * workers && length > 4 * job.leaf_length;
   job.split_work = splits ? work / tiles : 0;

@@ -24,6 +24,10 @@ syn_status syn_apply_typed(const syn_typing *typing, const syn_tensor *const *in
     numbers[i] = syn_number_as(inputs[i], dtype, &elements[i]);
     call.operands[i + 1] = &numbers[i];
   }
+  if (out->is_number && out->base) {
+    ((syn_recorder *)out->base)->record(out->base, &call, typing->result);
+    return SYN_OK;
+  }
   SYN_TRY(syn_open_result(out, &shape, typing->result, &target));
   if (!typing->kernel)
     return syn_close_result(syn_copy_overlapping(&target, call.operands[1]), &target, out);

@@ -11,6 +11,19 @@ typedef struct syn_typing {
   syn_dtype numbers, kernel_inputs[SYN_MAX_INPUTS];
 } syn_typing;
 
+// Is told what an op would do, in place of its being done. That is how `compile` learns each op's
+// kernel and type rules. The call has no output, and a NULL kernel copies.
+typedef struct syn_recorder syn_recorder;
+typedef void syn_record_fn(syn_recorder *recorder, const syn_map_call *call, syn_dtype result);
+struct syn_recorder {
+  syn_record_fn *record;
+};
+
+// The `out` to give an op for that.
+static inline syn_tensor syn_recording_to(syn_recorder *recorder) {
+  return (syn_tensor){.base = recorder, .is_number = true};
+}
+
 syn_status syn_apply_typed(const syn_typing *typing, const syn_tensor *const *inputs, int count,
                            syn_tensor *out);
 

@@ -1,4 +1,4 @@
-#include <synor/reduce.h>
+#include "ops/reduce.h"
 
 #include "base/dtype.h"
 #include "compute/copy.h"
@@ -117,22 +117,9 @@ static syn_status reduce_line(syn_reduce_op op, const syn_reducer *reducer, cons
   return SYN_OK;
 }
 
-syn_status syn_reduce(syn_reduce_op op, const syn_tensor *a, const syn_reduce_options *options,
-                      syn_tensor *out) {
-  const bool is_known = (unsigned)op < SYN_COUNT(ops);
-  SYN_BEGIN(is_known ? ops[op].name : "reduce", TENSOR(a), OUT(out));
-  if (!is_known) return SYN_FAIL(ARGUMENT, "unknown op");
+syn_status syn_reduce_unchecked(syn_reduce_op op, const syn_tensor *a,
+                                const syn_reduce_options *options, syn_tensor *out) {
   const syn_dtype dtype = result_dtype(op, a->dtype);
-  if (!options) {
-    const syn_reducer *reducer = sole_reducer(op, syn_lane_dtype(a->dtype));
-    const ptrdiff_t size = syn_size(a);
-    if (reducer && reducer->total == dtype && !out->base && syn_is_one_line(reducer, a, size)) {
-      SYN_TRY(reduce_line(op, reducer, a, size, out));
-      if (out->base) return SYN_OK;
-    }
-    options = &over_all_axes;
-  }
-  SYN_EXPECT(AXES(options->axes, options->axis_count));
   const result_kind kind = ops[op].result;
   if (kind == INDEX && options->axes && options->axis_count != 1)
     return SYN_FAIL(ARGUMENT, "takes one axis or none, not %S", options->axes, options->axis_count);
@@ -156,4 +143,23 @@ syn_status syn_reduce(syn_reduce_op op, const syn_tensor *a, const syn_reduce_op
                  : reduce_each(op, a, options->ddof, &totals));
   }
   return syn_deliver(&totals, &shape, dtype, out);
+}
+
+syn_status syn_reduce(syn_reduce_op op, const syn_tensor *a, const syn_reduce_options *options,
+                      syn_tensor *out) {
+  const bool is_known = (unsigned)op < SYN_COUNT(ops);
+  SYN_BEGIN(is_known ? ops[op].name : "reduce", TENSOR(a), OUT(out));
+  if (!is_known) return SYN_FAIL(ARGUMENT, "unknown op");
+  if (!options) {
+    const syn_reducer *reducer = sole_reducer(op, syn_lane_dtype(a->dtype));
+    const ptrdiff_t size = syn_size(a);
+    if (reducer && reducer->total == result_dtype(op, a->dtype) && !out->base &&
+        syn_is_one_line(reducer, a, size)) {
+      SYN_TRY(reduce_line(op, reducer, a, size, out));
+      if (out->base) return SYN_OK;
+    }
+    options = &over_all_axes;
+  }
+  SYN_EXPECT(AXES(options->axes, options->axis_count));
+  return syn_reduce_unchecked(op, a, options, out);
 }

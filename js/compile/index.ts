@@ -1,0 +1,28 @@
+import { fail, limitArguments, show, synchronous } from '../core.ts';
+import { Traces } from './traces.ts';
+
+const tracesOf = new WeakMap<object, Traces>();
+
+/**
+ * A function that gives the same results as `fn`, faster. It runs `fn` once for each combination of
+ * shapes, dtypes and other arguments, and then replays the ops, fused into loops. Arguments and results
+ * are tensors and plain values, in arrays, plain objects and Maps.
+ */
+export function compile<Args extends unknown[], Result>(
+  fn: (...args: Args) => Result,
+): (...args: Args) => Result {
+  limitArguments('compile', 1, arguments);
+  const traces = new Traces(synchronous('compile', fn) as unknown as Traces['fn']);
+  const compiled = (...args: Args) => traces.call(args) as Result;
+  tracesOf.set(compiled, traces);
+  return compiled;
+}
+
+/** The plan of the latest call, as text: the fused groups, the bytes they need and the count of traces. */
+export function explain(compiled: (...args: never[]) => unknown): string {
+  limitArguments('explain', 1, arguments);
+  return (
+    tracesOf.get(compiled)?.explain() ??
+    fail('argument', 'explain', `expected a function that compile gave, not ${show(compiled)}`)
+  );
+}

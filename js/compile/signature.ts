@@ -1,0 +1,75 @@
+// What decides whether a trace fits a call: everything about the arguments but the tensors' values.
+import { checkAlive, fail, findView, show } from '../core.ts';
+import type { Storage } from '../engine/storage.ts';
+import type { View } from '../engine/view.ts';
+import { branchOf, checkDepth } from '../tree.ts';
+
+export interface Signature {
+  /** Compared one by one. */
+  readonly tokens: unknown[];
+  /** The tensors, in order, and their views. */
+  readonly tensors: unknown[];
+  readonly views: View[];
+}
+
+// No argument can be one of these.
+const MARKS = { array: {}, object: {}, map: {}, tensor: {}, end: {} };
+// Up to this many tensors, a search beats a Map.
+const FEW = 16;
+
+function visit(signature: Signature, value: unknown, depth: number): void {
+  const { tokens } = signature;
+  const branch = branchOf(value);
+  if (branch) {
+    checkDepth('compile', depth);
+    tokens.push(MARKS[branch]);
+    if (branch === 'array') {
+      for (const item of value as unknown[]) visit(signature, item, depth + 1);
+    } else {
+      for (const [key, item] of branch === 'map'
+        ? (value as Map<unknown, unknown>)
+        : Object.entries(value as object)) {
+        tokens.push(key);
+        visit(signature, item, depth + 1);
+      }
+    }
+    tokens.push(MARKS.end);
+    return;
+  }
+  const view = findView(value);
+  if (view) {
+    checkAlive('compile', view);
+    const { dtype, shape, strides } = view.layout;
+    tokens.push(MARKS.tensor, dtype, shape.length);
+    for (let axis = 0; axis < shape.length; axis++) tokens.push(shape[axis], strides[axis]);
+    signature.tensors.push(value);
+    signature.views.push(view);
+    return;
+  }
+  if (ArrayBuffer.isView(value))
+    fail('argument', 'compile', `cannot take ${show(value)}; pass Tensor.from(array) instead`);
+  // An instance of a class is itself the key, with what its own properties hold.
+  tokens.push(value);
+  if (typeof value === 'object' && value !== null) tokens.push(...Object.values(value), MARKS.end);
+}
+
+export function signatureOf(args: readonly unknown[]): Signature {
+  const signature: Signature = { tokens: [], tensors: [], views: [] };
+  for (let i = 0; i < args.length; i++) visit(signature, args[i], 0);
+  const { tokens, views } = signature;
+  const firsts = views.length > FEW ? new Map<Storage, number>() : undefined;
+  for (let i = 0; i < views.length; i++) {
+    const { storage, layout } = views[i];
+    let first = firsts ? (firsts.get(storage) ?? i) : 0;
+    while (views[first].storage !== storage) first++;
+    if (first < i) tokens.push(i, first, layout.offset - views[first].layout.offset);
+    else firsts?.set(storage, i);
+  }
+  return signature;
+}
+
+export function areSame(a: readonly unknown[], b: readonly unknown[]): boolean {
+  if (a.length !== b.length) return false;
+  for (let i = 0; i < a.length; i++) if (!Object.is(a[i], b[i])) return false;
+  return true;
+}
