@@ -7,40 +7,86 @@ const LIBRARIES = { synor: 'synor-tensor', baseline: '../../build/baseline/dist/
 
 let step;
 
-/** Checks the result against the loop's, and warms up. */
-export async function open({ name, size, style, library }, warmUpMs) {
-  const { Tensor, scope } = await import(LIBRARIES[library]);
-  const { shapes, loop, ops } = PROGRAMS[name];
+function inputsOf({ shapes, range = [0, 1], isGrid }, size) {
   const inputs = makeInputs({
-    inputs: shapes(size).map((shape) => ({ shape, dtype: 'fp32', range: [0, 1] })),
+    inputs: shapes(size).map((shape) => ({ shape, dtype: 'fp32', range })),
   });
-  const arrays = inputs.map(({ values }) => values);
+  if (isGrid) for (const { values } of inputs) values.sort();
+  return inputs;
+}
+
+async function prepareOurs({ ops }, inputs, { style, library }) {
+  const { Tensor, scope } = await import(LIBRARIES[library]);
   const tensors = inputs.map(({ values, shape }) =>
     Tensor.from(values, { shape, copy: style !== 'aliased' }),
   );
-  const result = ops(tensors, Tensor);
-  const out = new Float32Array(result.size);
-  loop(size, arrays, out);
-  const expected = Tensor.from(out, { shape: result.shape });
-  assert.ok(
-    result.allClose(expected, { atol: 1e-3 * expected.abs().max().item() }),
-    'the results differ',
-  );
+  const plain = (...given) => ops(given, Tensor);
+  const isCompiled = style.startsWith('compiled');
+  const run = isCompiled ? (await import('synor-tensor/compile')).compile(plain) : plain;
   const steps = {
-    loop: () => loop(size, arrays, out),
-    scope: () => scope(() => void ops(tensors, Tensor)),
+    scope: () => scope(() => void run(...tensors)),
+    compiled: () => run(...tensors).dispose(),
   };
-  step = steps[style] ?? (() => ops(tensors, Tensor));
-  sample(warmUpMs);
+  // The first call of a compiled function is its plain run.
+  run(...tensors);
+  return { values: run(...tensors).toTypedArray(), step: steps[style] ?? (() => run(...tensors)) };
+}
+
+/** Checks the result against the loop's, and warms up. */
+export async function open({ name, size, ...entrant }, warmUpMs) {
+  const program = PROGRAMS[name];
+  const inputs = inputsOf(program, size);
+  const prepared =
+    entrant.library === 'jax-js'
+      ? await (await import('../peers/jax-programs.mjs')).prepare(name, inputs)
+      : await prepareOurs(program, inputs, entrant);
+  const arrays = inputs.map(({ values }) => values);
+  const out = new Float32Array(prepared.values.length);
+  program.loop(size, arrays, out);
+  const tolerance = 1e-3 * out.reduce((most, value) => Math.max(most, Math.abs(value)), 0);
+  const wrong = out.filter((value, i) => !(Math.abs(value - prepared.values[i]) <= tolerance));
+  assert.ok(wrong.length <= (program.mayDiffer ?? 0) * out.length, 'the results differ');
+  step = entrant.style === 'loop' ? () => program.loop(size, arrays, out) : prepared.step;
+  await sample(warmUpMs);
 }
 
 /** The mean time of a run, as parking and collecting come in bursts. */
-export function sample(durationMs) {
+export async function sample(durationMs) {
   const start = performance.now();
   let runs = 0;
   for (let batch = 1; performance.now() - start < durationMs; batch = Math.ceil(runs / 8)) {
-    for (let i = 0; i < batch; i++) step();
+    for (let i = 0; i < batch; i++) {
+      const pending = step();
+      if (pending instanceof Promise) await pending;
+    }
     runs += batch;
   }
   return (performance.now() - start) / runs;
+}
+
+/**
+ * What `compile` adds for a chain of 50 ops on 16 elements, in a fresh process: to the first call, and
+ * with the second, which plans and compiles. Then the whole time of a replay.
+ */
+export async function overheads() {
+  const { Tensor } = await import('synor-tensor');
+  const { compile } = await import('synor-tensor/compile');
+  const timeOf = (work) => {
+    const start = performance.now();
+    work();
+    return performance.now() - start;
+  };
+  const [a, b] = [Tensor.random([16]), Tensor.random([16])];
+  function chain(x, y) {
+    let z = x;
+    for (let i = 0; i < 10; i++) z = z.mul(y).add(i).abs().sub(x).maximum(y);
+    return z;
+  }
+  chain(a, b);
+  const plain = timeOf(() => chain(a, b));
+  const compiled = compile(chain);
+  const [first, second] = [0, 1].map(() => timeOf(() => compiled(a, b)) - plain);
+  step = () => compiled(a, b);
+  await sample(300);
+  return { first, second, replay: await sample(100) };
 }

@@ -1,39 +1,21 @@
 import { formatRatio, formatTable, formatTime, showProgress } from '../harness/format.mjs';
-import { geometricMean, interleavedSamples, median, medianRatio } from '../harness/statistics.mjs';
+import { raceProgram } from '../harness/programs.mjs';
+import { geometricMean, median, medianRatio } from '../harness/statistics.mjs';
 import { PROGRAMS } from '../programs.mjs';
+import { runCompiled } from './compiled.mjs';
 
 const STYLES = { never: 'Never disposed', scope: 'In a scope', aliased: 'Aliased, never disposed' };
 // Never disposed, over the first release. They are judged only with `--baseline`.
 const TARGETS = { all: 1.5, small: 2 };
-const PACES = {
-  full: { warmUpMs: 400, rounds: 9, sampleMs: 50 },
-  quick: { warmUpMs: 200, rounds: 5, sampleMs: 30 },
-};
 
 const ROWS = [0, 1].flatMap((at) =>
-  Object.entries(PROGRAMS).map(([program, { sizes, label }]) => ({
+  Object.entries(PROGRAMS).filter(([, { sizes }]) => sizes).map(([program, { sizes, label }]) => ({
     name: `${program}, ${label(sizes[at])}`,
     program,
     size: sizes[at],
     isSmall: at === 0,
   })),
 );
-
-/** The samples of each entrant, in order. */
-async function measure(host, { program, size }, entrants, { warmUpMs, rounds, sampleMs }) {
-  const workers = await Promise.all(entrants.map(() => host.spawn('program')));
-  try {
-    for (const [i, entrant] of entrants.entries())
-      await workers[i].call('open', { name: program, size, ...entrant }, warmUpMs);
-    return [
-      ...(
-        await interleavedSamples(workers, rounds, (worker) => worker.call('sample', sampleMs))
-      ).values(),
-    ];
-  } finally {
-    await Promise.all(workers.map((worker) => worker.close()));
-  }
-}
 
 function judge(results) {
   const groups = { all: results, small: results.filter(({ isSmall }) => isSmall) };
@@ -48,28 +30,20 @@ function judge(results) {
     });
 }
 
-export const programs = {
-  title: 'Whole programs',
-  nodeOnly: true,
-  async run({ host, contenders, isSelected, quick }) {
+async function runEagerly({ host, contenders, isSelected, quick }) {
     const hasBaseline = contenders.includes('baseline');
     const entrants = ['loop', ...Object.keys(STYLES)].map((style) => ({ style, library: 'synor' }));
     if (hasBaseline) entrants.push({ style: 'never', library: 'baseline' });
     const results = [];
     for (const row of ROWS.filter(isSelected)) {
       showProgress(row.name);
-      const [loop, never, scope, aliased, before] = await measure(
-        host,
-        row,
-        entrants,
-        PACES[quick ? 'quick' : 'full'],
-      );
+      const [loop, never, scope, aliased, before] = await raceProgram(host, row, entrants, quick);
       const ratios = [never, scope, aliased].map((samples) => medianRatio(loop, samples));
       if (before) ratios.push(medianRatio(before, never));
       results.push({ ...row, ms: median(loop), ratios });
     }
     showProgress('');
-    if (results.length === 0) return { blocks: ['No row matches the filter.'], verdicts: [] };
+    if (results.length === 0) return { blocks: [], verdicts: [] };
     const header = [
       'Program',
       'Plain loop',
@@ -91,5 +65,13 @@ export const programs = {
       ],
       verdicts: hasBaseline ? judge(results) : [],
     };
+}
+
+export const programs = {
+  title: 'Whole programs',
+  nodeOnly: true,
+  async run(setting) {
+    const parts = [await runEagerly(setting), await runCompiled(setting)];
+    return { blocks: parts.flatMap(({ blocks }) => blocks), verdicts: parts.flatMap(({ verdicts }) => verdicts) };
   },
 };
