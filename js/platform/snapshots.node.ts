@@ -5,6 +5,9 @@ const MAX_BYTES = 64 * 1024;
 /** How much may become text between two looks at JavaScript's heap. */
 const BYTES_PER_LOOK = 2 ** 21;
 
+// The heap's limit includes the young generation, where strings cannot stay. It is seldom set higher.
+const YOUNG_BYTES = 2 ** 29;
+
 const buffers = new WeakMap<Uint8Array, Buffer>();
 let untilLook = 0;
 let hasRoom = false;
@@ -13,7 +16,7 @@ let hasRoom = false;
 // tells of it would slow every import, and Node before 20.16 cannot load it later.
 function look(): void {
   const heap = process.getBuiltinModule?.('node:v8').getHeapStatistics();
-  hasRoom = !!heap && heap.used_heap_size < heap.heap_size_limit / 4;
+  hasRoom = !!heap && heap.used_heap_size < (heap.heap_size_limit - YOUNG_BYTES) / 4;
   untilLook = BYTES_PER_LOOK;
 }
 

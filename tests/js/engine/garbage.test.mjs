@@ -73,3 +73,12 @@ describe('with no dispose', { concurrency: true }, () => {
     assert.equal(sum, 2 ** 18 - 1);
   });
 });
+
+test('live tensors may total more than a small JavaScript heap', async () => {
+  const main = async () => {
+    const { Tensor } = await import('synor-tensor');
+    const x = Tensor.ones([4096]);
+    return Array.from({ length: 8000 }, (_, i) => x.add(i))[5].get(0);
+  };
+  assert.equal(await inChild(main, ['--max-old-space-size=64', '--max-semi-space-size=64']), 6);
+});
