@@ -13,7 +13,8 @@ export const CONSTANTS = { SOFTENING, COEFFICIENTS, CLUSTERS, RATE, VOLATILITY, 
 function normalBelow(x) {
   const t = 1 / (1 + 0.2316419 * Math.abs(x));
   const series =
-    t * (0.31938153 + t * (-0.356563782 + t * (1.781477937 + t * (-1.821255978 + t * 1.330274429))));
+    t *
+    (0.31938153 + t * (-0.356563782 + t * (1.781477937 + t * (-1.821255978 + t * 1.330274429))));
   const tail = 0.3989422804 * Math.exp(-0.5 * x * x) * series;
   return x < 0 ? tail : 1 - tail;
 }
@@ -21,7 +22,7 @@ function normalBelow(x) {
 export const PROGRAMS = {
   stencil: {
     sizes: [40, 512],
- fusedSizes: [32, 128, 512, 1024],
+    fusedSizes: [32, 128, 512, 1024],
     label: (n) => `${n}×${n}`,
     shapes: (n) => [[n, n]],
     loop(n, [u], out) {
@@ -45,14 +46,14 @@ export const PROGRAMS = {
 
   'n-body': {
     sizes: [16, 400],
- fusedSizes: [400],
+    fusedSizes: [400],
     label: (n) => `${n} bodies`,
     shapes: (n) => [[n, 3], [n]],
     loop(n, [at, mass], out) {
       for (let i = 0; i < n; i++) {
         let ax = 0;
-let ay = 0;
-let az = 0;
+        let ay = 0;
+        let az = 0;
         for (let j = 0; j < n; j++) {
           const dx = at[3 * j] - at[3 * i];
           const dy = at[3 * j + 1] - at[3 * i + 1];
@@ -77,7 +78,7 @@ let az = 0;
 
   'k-means': {
     sizes: [100, 20_000],
- fusedSizes: [20_000],
+    fusedSizes: [20_000],
     label: (n) => `${n} points`,
     shapes: (n) => [
       [n, 4],
@@ -88,7 +89,7 @@ let az = 0;
       out.fill(0);
       for (let i = 0; i < n; i++) {
         let best = 0;
-let least = Infinity;
+        let least = Infinity;
         for (let c = 0; c < CLUSTERS; c++) {
           let square = 0;
           for (let d = 0; d < 4; d++) {
@@ -114,7 +115,7 @@ let least = Infinity;
 
   polynomial: {
     sizes: [256, 1e6],
- fusedSizes: [1e6],
+    fusedSizes: [1e6],
     label: (n) => `${n} values`,
     shapes: (n) => [[n]],
     loop(n, [x], out) {
@@ -133,7 +134,7 @@ let least = Infinity;
 
   'RGB to grey': {
     sizes: [16, 700],
- fusedSizes: [700],
+    fusedSizes: [700],
     label: (n) => `${n}×${n}`,
     shapes: (n) => [[n, n, 3]],
     loop(n, [image], out) {
@@ -164,7 +165,11 @@ let least = Infinity;
     ops([price, strike, years]) {
       const below = (x) => x.mul(Math.SQRT1_2).erf().add(1).mul(0.5);
       const spread = years.sqrt().mul(VOLATILITY);
-      const d = price.div(strike).log().add(years.mul(RATE + VOLATILITY ** 2 / 2)).div(spread);
+      const d = price
+        .div(strike)
+        .log()
+        .add(years.mul(RATE + VOLATILITY ** 2 / 2))
+        .div(spread);
       return price.mul(below(d)).sub(strike.mul(years.mul(-RATE).exp()).mul(below(d.sub(spread))));
     },
   },

@@ -22,4 +22,3 @@ export async function raceProgram(host, { program, size }, entrants, quick) {
     await Promise.all(workers.map((worker) => worker.close()));
   }
 }
-

@@ -15,7 +15,10 @@ const PROGRAMS = {
       .add(part([2, n], inner))
       .add(part(inner, [0, n - 2]))
       .add(part(inner, [2, n]));
-    const rows = np.concatenate([part(inner, [0, 1]), around.mul(0.25), part(inner, [n - 1, n])], 1);
+    const rows = np.concatenate(
+      [part(inner, [0, 1]), around.mul(0.25), part(inner, [n - 1, n])],
+      1,
+    );
     return np.concatenate([part([0, 1], []), rows, u.slice([n - 1, n], [])]);
   },
   'n-body'(at, mass) {
@@ -67,5 +70,8 @@ export async function prepare(name, inputs) {
   const arrays = inputs.map(({ values, shape }) => np.array(values, { shape }));
   const compiled = jax.jit(PROGRAMS[name]);
   const run = () => compiled(...arrays.map((array) => array.ref));
-  return { values: await run().data(), step: async () => (await run().blockUntilReady()).dispose() };
+  return {
+    values: await run().data(),
+    step: async () => (await run().blockUntilReady()).dispose(),
+  };
 }

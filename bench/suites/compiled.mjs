@@ -41,16 +41,29 @@ export async function runCompiled({ host, isSelected, quick }) {
   const lowest = Math.min(...results.map(({ ratios }) => ratios[0]));
   const [first, second, replay] = await measureOverheads(host);
   const header = ['Program', 'Plain loop', 'jax-js', 'Ours', 'Speed-up', 'If never disposed'];
-  const cells = results.map(({ name, times, ratios }) => [name, ...times, ...ratios.map(formatRatio)]);
+  const cells = results.map(({ name, times, ratios }) => [
+    name,
+    ...times,
+    ...ratios.map(formatRatio),
+  ]);
   return {
     blocks: [
       "Under `compile`, our speed over the faster of that loop and jax-js's `jit`.",
       formatTable(header, [...cells, ['Geometric mean', '', '', '', ...means.map(formatRatio)]]),
     ],
     verdicts: [
-      { met: means[0] >= TARGETS.mean, text: `compiled, at least ${TARGETS.mean}× in the mean: ${formatRatio(means[0])}` },
-      { met: lowest >= TARGETS.everyRow, text: `compiled, every row at least ${TARGETS.everyRow}×: the lowest is ${formatRatio(lowest)}` },
-      { met: replay <= TARGETS.replayMs, text: `a replay of 50 tiny ops takes at most ${formatTime(TARGETS.replayMs)}: ${formatTime(replay)}` },
+      {
+        met: means[0] >= TARGETS.mean,
+        text: `compiled, at least ${TARGETS.mean}× in the mean: ${formatRatio(means[0])}`,
+      },
+      {
+        met: lowest >= TARGETS.everyRow,
+        text: `compiled, every row at least ${TARGETS.everyRow}×: the lowest is ${formatRatio(lowest)}`,
+      },
+      {
+        met: replay <= TARGETS.replayMs,
+        text: `a replay of 50 tiny ops takes at most ${formatTime(TARGETS.replayMs)}: ${formatTime(replay)}`,
+      },
       {
         met: first <= TARGETS.firstCallMs,
         text: `the first call adds at most ${formatTime(TARGETS.firstCallMs)}: ${formatTime(first)}, and the second adds ${formatTime(second)}`,

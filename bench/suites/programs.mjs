@@ -9,12 +9,14 @@ const STYLES = { never: 'Never disposed', scope: 'In a scope', aliased: 'Aliased
 const TARGETS = { all: 1.5, small: 2 };
 
 const ROWS = [0, 1].flatMap((at) =>
-  Object.entries(PROGRAMS).filter(([, { sizes }]) => sizes).map(([program, { sizes, label }]) => ({
-    name: `${program}, ${label(sizes[at])}`,
-    program,
-    size: sizes[at],
-    isSmall: at === 0,
-  })),
+  Object.entries(PROGRAMS)
+    .filter(([, { sizes }]) => sizes)
+    .map(([program, { sizes, label }]) => ({
+      name: `${program}, ${label(sizes[at])}`,
+      program,
+      size: sizes[at],
+      isSmall: at === 0,
+    })),
 );
 
 function judge(results) {
@@ -31,40 +33,40 @@ function judge(results) {
 }
 
 async function runEagerly({ host, contenders, isSelected, quick }) {
-    const hasBaseline = contenders.includes('baseline');
-    const entrants = ['loop', ...Object.keys(STYLES)].map((style) => ({ style, library: 'synor' }));
-    if (hasBaseline) entrants.push({ style: 'never', library: 'baseline' });
-    const results = [];
-    for (const row of ROWS.filter(isSelected)) {
-      showProgress(row.name);
-      const [loop, never, scope, aliased, before] = await raceProgram(host, row, entrants, quick);
-      const ratios = [never, scope, aliased].map((samples) => medianRatio(loop, samples));
-      if (before) ratios.push(medianRatio(before, never));
-      results.push({ ...row, ms: median(loop), ratios });
-    }
-    showProgress('');
-    if (results.length === 0) return { blocks: [], verdicts: [] };
-    const header = [
-      'Program',
-      'Plain loop',
-      ...Object.values(STYLES),
-      ...(hasBaseline ? ['Never disposed, over the baseline'] : []),
-    ];
-    const means = results[0].ratios.map((_, i) =>
-      geometricMean(results.map(({ ratios }) => ratios[i])),
-    );
-    const cells = results.map(({ name, ms, ratios }) => [
-      name,
-      formatTime(ms),
-      ...ratios.map(formatRatio),
-    ]);
-    return {
-      blocks: [
-        'Our speed over that of a hand-written loop into a reused array.',
-        formatTable(header, [...cells, ['Geometric mean', '', ...means.map(formatRatio)]]),
-      ],
-      verdicts: hasBaseline ? judge(results) : [],
-    };
+  const hasBaseline = contenders.includes('baseline');
+  const entrants = ['loop', ...Object.keys(STYLES)].map((style) => ({ style, library: 'synor' }));
+  if (hasBaseline) entrants.push({ style: 'never', library: 'baseline' });
+  const results = [];
+  for (const row of ROWS.filter(isSelected)) {
+    showProgress(row.name);
+    const [loop, never, scope, aliased, before] = await raceProgram(host, row, entrants, quick);
+    const ratios = [never, scope, aliased].map((samples) => medianRatio(loop, samples));
+    if (before) ratios.push(medianRatio(before, never));
+    results.push({ ...row, ms: median(loop), ratios });
+  }
+  showProgress('');
+  if (results.length === 0) return { blocks: [], verdicts: [] };
+  const header = [
+    'Program',
+    'Plain loop',
+    ...Object.values(STYLES),
+    ...(hasBaseline ? ['Never disposed, over the baseline'] : []),
+  ];
+  const means = results[0].ratios.map((_, i) =>
+    geometricMean(results.map(({ ratios }) => ratios[i])),
+  );
+  const cells = results.map(({ name, ms, ratios }) => [
+    name,
+    formatTime(ms),
+    ...ratios.map(formatRatio),
+  ]);
+  return {
+    blocks: [
+      'Our speed over that of a hand-written loop into a reused array.',
+      formatTable(header, [...cells, ['Geometric mean', '', ...means.map(formatRatio)]]),
+    ],
+    verdicts: hasBaseline ? judge(results) : [],
+  };
 }
 
 export const programs = {
@@ -72,6 +74,9 @@ export const programs = {
   nodeOnly: true,
   async run(setting) {
     const parts = [await runEagerly(setting), await runCompiled(setting)];
-    return { blocks: parts.flatMap(({ blocks }) => blocks), verdicts: parts.flatMap(({ verdicts }) => verdicts) };
+    return {
+      blocks: parts.flatMap(({ blocks }) => blocks),
+      verdicts: parts.flatMap(({ verdicts }) => verdicts),
+    };
   },
 };

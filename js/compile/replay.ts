@@ -25,7 +25,7 @@ import {
 import { Field } from '../engine/abi.ts';
 import { mapTree } from '../tree.ts';
 import { build, type Program } from './build.ts';
-import { bytesOf, mapRefs, type Node, type Ref } from './graph.ts';
+import { type Buffer, bytesOf, mapRefs, type Node, type Ref } from './graph.ts';
 import { currentLoops } from './loops.ts';
 import { fuser } from './module.ts';
 import type { Plan, Run } from './plan.ts';
@@ -38,7 +38,7 @@ export type Holders = (View | undefined)[];
 const programs = new WeakMap<Run, Program>();
 
 /** How many bytes further along its storage an argument lies than when it was traced. */
-const shiftOf = ({ origin, layout }: Ref['buffer'], holder: View): number =>
+const shiftOf = ({ origin, layout }: Buffer, holder: View): number =>
   origin === 'argument' ? (holder.layout.offset - layout.offset) * WIDTHS[layout.dtype] : 0;
 
 function viewOf({ buffer, layout }: Ref, holders: Holders): View {
@@ -148,13 +148,15 @@ export function discard({ actions }: Plan): void {
   }
 }
 
-export function holdersFor({ given, captured }: Trace, { views }: Signature): Holders {
-  const holders: Holders = [];
-  for (const [{ id }, index] of given) holders[id] = views[index];
-  for (const [{ id }, view] of captured) {
+export function holdersFor({ buffers, given, captured }: Trace, { views }: Signature): Holders {
+  const holders: Holders = new Array(buffers.length);
+  given.forEach((index, { id }) => {
+    holders[id] = views[index];
+  });
+  captured.forEach((view, { id }) => {
     checkAlive('compile', view);
     holders[id] = view;
-  }
+  });
   return holders;
 }
 
@@ -163,22 +165,33 @@ function resultOf({ ref, same }: Result, holders: Holders, { tensors }: Signatur
   return typeof same === 'number' ? tensors[same] : same;
 }
 
+function releaseAll(buffers: readonly Buffer[], holders: Holders): void {
+  for (let i = 0; i < buffers.length; i++) {
+    const holder = holders[buffers[i].id];
+    if (holder && buffers[i].origin === 'made') release(holder);
+  }
+}
+
 export function replay(trace: Trace, plan: Plan, holders: Holders, signature: Signature): unknown {
   const { results, returned } = trace;
-  let done = 0;
+  const { actions } = plan;
   try {
-    for (const { call: node, run, frees } of plan.actions) {
+    for (let at = 0; at < actions.length; at++) {
+      const { call: node, run, frees } = actions[at];
       if (node) runCall(node, holders);
       while (run && !call('compile', enterRun, run, programFor(run), holders));
-      for (const { id } of frees) release(holders[id] as View);
-      done++;
+      releaseAll(frees, holders);
     }
     if (returned instanceof Result) return resultOf(returned, holders, signature);
     const tensors = new Map(results.map((each) => [each, resultOf(each, holders, signature)]));
     return mapTree('compile', returned, (leaf) => tensors.get(leaf as Result) ?? leaf);
+  } catch (error) {
+    for (const { frees } of actions) releaseAll(frees, holders);
+    throw error;
   } finally {
-    const left = plan.actions.slice(done).flatMap(({ frees }) => frees);
-    for (const { ref } of results) if (ref.buffer.origin === 'made') left.push(ref.buffer);
-    for (const { id } of left) if (holders[id]) release(holders[id]);
+    for (let i = 0; i < results.length; i++) {
+      const { id, origin } = results[i].ref.buffer;
+      if (origin === 'made' && holders[id]) release(holders[id]);
+    }
   }
 }
