@@ -65,7 +65,7 @@ static uint8_t spacing_of(const syn_group *group, const syn_place *place) {
   const ptrdiff_t step = place->steps[group->col_axis];
   if (place->is_output && !step) return 1;
   if (group->joins_rows) return step || place->steps[group->row_axis];
-  return step >= 0 && step <= WIDEST_SPACING * place->size ? (uint8_t)(step / place->size) : 1;
+  return (uint8_t)(step >= 0 && step <= WIDEST_SPACING * place->size ? step / place->size : 1);
 }
 
 void syn_shape_nest(syn_draft *draft) {
