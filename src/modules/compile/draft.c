@@ -113,11 +113,17 @@ void syn_draft_reduce(syn_draft *draft, int32_t value, const syn_tensor *source,
   syn_tensor made = {.dtype = source->dtype, .rank = group->rank};
   syn_copy_bytes(made.shape, group->shape, sizeof made.shape);
   syn_row_major_strides(made.shape, made.rank, made.strides);
-  const syn_place *first = draft->places;
-  closing->is_stored = draft->values[value].source == SYN_LOADED && !first->fill;
-  for (int32_t axis = 0; axis < made.rank; axis++)
-    closing->is_stored &= first->steps[axis] == made.strides[axis] * first->size;
-  if (closing->is_stored) return;
+  const syn_value *last = &draft->values[value];
+  closing->is_stored = last->source == SYN_LOADED && !draft->places[last->place].fill;
+  for (int32_t axis = 0; closing->is_stored && axis < made.rank; axis++)
+    closing->is_stored =
+        draft->places[last->place].steps[axis] == (ptrdiff_t)made.strides[axis] * last->size;
+  if (closing->is_stored) {
+    // Any other load was overwritten.
+    draft->places[0] = draft->places[last->place];
+    group->operands = 1;
+    return;
+  }
   turn_if_narrow(closing, &made);
   syn_draft_store(draft, &made, 0, 0, value);
 }
