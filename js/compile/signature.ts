@@ -13,7 +13,7 @@ export interface Signature {
 }
 
 // No argument can be one of these.
-const MARKS = { array: {}, object: {}, map: {}, tensor: {}, end: {} };
+const MARKS = { array: {}, object: {}, map: {}, tensor: {}, shared: {}, end: {} };
 // Up to this many tensors, a search beats a Map.
 const FEW = 16;
 
@@ -48,22 +48,29 @@ function visit(signature: Signature, value: unknown, depth: number): void {
   }
   if (ArrayBuffer.isView(value))
     fail('argument', 'compile', `cannot take ${show(value)}; pass Tensor.from(array) instead`);
-  // An instance of a class is itself the key, with what its own properties hold.
+  // A function or an instance of a class is itself the key, with what its own properties hold.
   tokens.push(value);
-  if (typeof value === 'object' && value !== null) tokens.push(...Object.values(value), MARKS.end);
+  if (value !== Object(value)) return;
+  for (const [key, item] of Object.entries(value as object)) tokens.push(key, item);
+  tokens.push(MARKS.end);
 }
 
 export function signatureOf(args: readonly unknown[]): Signature {
   const signature: Signature = { tokens: [], tensors: [], views: [] };
   for (let i = 0; i < args.length; i++) visit(signature, args[i], 0);
-  const { tokens, views } = signature;
+  const { tokens, tensors, views } = signature;
   const firsts = views.length > FEW ? new Map<Storage, number>() : undefined;
   for (let i = 0; i < views.length; i++) {
     const { storage, layout } = views[i];
     let first = firsts ? (firsts.get(storage) ?? i) : 0;
     while (views[first].storage !== storage) first++;
-    if (first < i) tokens.push(i, first, layout.offset - views[first].layout.offset);
-    else firsts?.set(storage, i);
+    if (first === i) {
+      firsts?.set(storage, i);
+      continue;
+    }
+    const distance = layout.offset - views[first].layout.offset;
+    // The function can tell one tensor given twice from two views of it.
+    tokens.push(MARKS.shared, i, first, distance, tensors.indexOf(tensors[i], first));
   }
   return signature;
 }
