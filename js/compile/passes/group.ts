@@ -29,7 +29,7 @@ interface Access {
   readonly key: string;
   readonly reach: readonly [number, number];
   /** Steps are counted from the end. */
-  readonly step: number;
+  step: number;
 }
 
 /** A node's inputs, as its group sees them. */
@@ -42,32 +42,55 @@ function accessOf(ref: Ref): Omit<Access, 'step'> {
   return { key: keyOf(ref), reach: start < end ? [start, end] : [0, Infinity] };
 }
 
-const meeting = (later: Access[] = [], { reach: [start, end] }: Omit<Access, 'step'>) =>
-  later.filter(({ reach }) => reach[0] < end && start < reach[1]);
+/** For each buffer and key, only the first access to come, as it holds a node back the most. */
+class Accesses {
+  readonly #lists = new Map<Buffer, Access[]>();
+  readonly #byKey = new Map<string, Access>();
+
+  add(ref: Ref, step: number): void {
+    const access = { ...accessOf(ref), step };
+    const known = this.#byKey.get(access.key);
+    if (known) {
+      known.step = Math.max(known.step, step);
+      return;
+    }
+    this.#byKey.set(access.key, access);
+    append(this.#lists, ref.buffer, access);
+  }
+
+  /** The key of `ref`, and the accesses that may touch its elements. */
+  meeting(ref: Ref): [key: string, Access[]] {
+    const {
+      key,
+      reach: [start, end],
+    } = accessOf(ref);
+    const all = this.#lists.get(ref.buffer) ?? [];
+    return [key, all.filter(({ reach }) => reach[0] < end && start < reach[1])];
+  }
+}
+
+const SEVERAL = -1;
 
 export function group(graph: Graph): Step[] {
   const steps: Step[] = [];
-  const [reads, writes] = [new Map<Buffer, Access[]>(), new Map<Buffer, Access[]>()];
+  const [reads, writes] = [new Accesses(), new Accesses()];
+  /** The step that reads each buffer, or SEVERAL. */
+  const readers = new Map<Buffer, number>();
 
   /** The step that the node joins, or else the count of steps. */
   function placeOf(node: Node): number {
     const [out] = node.outs;
-    const own = accessOf(out);
     const later = [
-      [own, meeting(reads.get(out.buffer), own)],
-      [own, meeting(writes.get(out.buffer), own)],
-      ...readsOf(node).map((ref) => [
-        accessOf(ref),
-        meeting(writes.get(ref.buffer), accessOf(ref)),
-      ]),
-    ] as [Access, Access[]][];
+      reads.meeting(out),
+      ...[out, ...readsOf(node)].map((ref) => writes.meeting(ref)),
+    ];
     const barrier = later.flatMap(([, list]) => list).reduce((a, b) => Math.max(a, b.step), -1);
     const fits = (at: number, room: number): boolean => {
       const step = steps[at];
       if (!step?.shape || !areEqual(step.shape, out.layout.shape)) return false;
       const operands = step.loads.size + step.stores.size + readsOf(node).length + 2;
       if (step.nodes.length >= GROUP_NODES || operands > room) return false;
-      const clashes = ([{ key }, list]: [Access, Access[]]) =>
+      const clashes = ([key, list]: [string, Access[]]) =>
         list.some((access) => access.step === at && access.key !== key);
       if (later.some(clashes)) return false;
       // A reduction may ask for an element twice, or never, so its group stores nothing.
@@ -85,7 +108,7 @@ export function group(graph: Graph): Step[] {
   }
 
   const isStored = ({ buffer }: Ref, at: number) =>
-    escapes(graph, buffer) || !!reads.get(buffer)?.some(({ step }) => step !== at);
+    escapes(graph, buffer) || (readers.get(buffer) ?? at) !== at;
 
   for (const node of [...graph.nodes].reverse()) {
     const inputs = inputsOf(node);
@@ -97,11 +120,12 @@ export function group(graph: Graph): Step[] {
     for (const out of node.outs) {
       if (!isElementwise(node) || isStored(out, at)) step.stores.set(keyOf(out), out);
       step.loads.delete(keyOf(out));
-      append(writes, out.buffer, { ...accessOf(out), step: at });
+      writes.add(out, at);
     }
     for (const ref of inputs) {
       step.loads.add(keyOf(ref));
-      append(reads, ref.buffer, { ...accessOf(ref), step: at });
+      reads.add(ref, at);
+      readers.set(ref.buffer, (readers.get(ref.buffer) ?? at) === at ? at : SEVERAL);
     }
   }
   for (const { nodes } of steps) nodes.reverse();
