@@ -4,10 +4,12 @@ import { mountBenchmark } from './panels/benchmark.js';
 import { mountDigits } from './panels/digits.js';
 import { mountEngine } from './panels/engine.js';
 import { mountPayload } from './panels/payload.js';
+import { mountWaves } from './panels/waves.js';
 
 const call = connect(new Worker(new URL('./worker.js', import.meta.url), { type: 'module' }));
 
 mountEngine(document.querySelector('#engine'), call);
 mountDigits(document.querySelector('#digits'), call);
-mountBenchmark(document.querySelector('#benchmark'), call);
+const holdWaves = mountWaves(document.querySelector('#waves'), call);
+mountBenchmark(document.querySelector('#benchmark'), call, holdWaves);
 mountPayload(document.querySelector('#payload'), call);

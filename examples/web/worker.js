@@ -5,5 +5,15 @@ import { startEngine } from './tasks/engine.js';
 import { inspectTensor, openFile } from './tasks/file.js';
 import { inspectPayload } from './tasks/payload.js';
 import { samplePayload } from './tasks/samples.js';
+import { waveFrame } from './tasks/waves.js';
 
-serve({ startEngine, classify, benchmark, inspectPayload, samplePayload, openFile, inspectTensor });
+serve({
+  startEngine,
+  classify,
+  benchmark,
+  waveFrame,
+  inspectPayload,
+  samplePayload,
+  openFile,
+  inspectTensor,
+});

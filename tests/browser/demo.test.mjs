@@ -3,6 +3,7 @@ import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { Tensor } from 'synor-tensor';
 import { writeNpy, writeNpz } from 'synor-tensor/io';
+import { until } from '../models/until.mjs';
 import { startDemo } from './demo.mjs';
 
 const PHONE = { viewport: { width: 320, height: 640 }, hasTouch: true, isMobile: true };
@@ -165,6 +166,40 @@ pageTest('the benchmark can be cancelled, and leaves the page responsive', {}, a
   assert.equal(await page.locator('.chart td', { hasText: /^\d+\.\d×$/ }).count(), 5);
 });
 
+const STILL = { reducedMotion: 'reduce' };
+
+/** Waits for the pond's green at a point to pass `check`. Calm water has 68, and a crest more. */
+const seeWater = (page, point, check) =>
+  until(async () => {
+    const green = await page.locator('.pond canvas').evaluate((canvas, [x, y]) => {
+      const copy = new OffscreenCanvas(256, 256).getContext('2d');
+      copy.drawImage(canvas, 0, 0);
+      return copy.getImageData(x * 255, y * 255, 1, 1).data[1];
+    }, point);
+    return String(check(green));
+  }, /true/);
+
+for (const [name, options, pointerOf] of [
+  ['mouse', STILL, mouseOf],
+  ['finger', { ...STILL, ...PHONE }, fingerOf],
+]) {
+  pageTest(`a still pond is poked by ${name} and by keyboard`, options, async (page) => {
+    const pond = page.locator('.pond');
+    await see(page, '#waves [role=status]', 'Paused');
+    await pond.scrollIntoViewIfNeeded();
+    const box = await pond.boundingBox();
+    const at = (x, y) => ({ x: box.x + x * box.width, y: box.y + y * box.height });
+    await (await pointerOf(page))([at(0.2, 0.2), at(0.8, 0.2)]);
+    for (const x of [0.2, 0.8]) await seeWater(page, [x, 0.2], (green) => green > 180);
+    await press(page, 'Calm');
+    await seeWater(page, [0.8, 0.2], (green) => green === 68);
+    for (const key of ['ArrowDown', 'ArrowDown', 'ArrowLeft', 'Space']) await pond.press(key);
+    await seeWater(page, [0.75, 0.3], (green) => green > 180);
+    await press(page, 'Play');
+    await seeWater(page, [0.75, 0.3], (green) => green < 68);
+  });
+}
+
 pageTest('payloads of every kind are described', CLIPBOARD, async (page) => {
   const caption = () => page.locator('figcaption').textContent();
 
@@ -176,7 +211,7 @@ pageTest('payloads of every kind are described', CLIPBOARD, async (page) => {
     ]),
     { Minimum: '1', Maximum: '6', Mean: '3.5', 'Standard deviation': '1.7078' },
   );
-  const reds = await page.locator('canvas').evaluate((canvas) => {
+  const reds = await page.locator('#payload canvas').evaluate((canvas) => {
     const { data } = canvas.getContext('2d').getImageData(0, 0, canvas.width, canvas.height);
     return [...data].filter((_, i) => i % 4 === 0);
   });
@@ -200,7 +235,7 @@ pageTest('payloads of every kind are described', CLIPBOARD, async (page) => {
   await assertFacts(page, Tensor.from([true, false], 'bool'), { Mean: '0.5' });
   await assertFacts(page, Tensor.scalar(-7, 'int8'), { Elements: '1', Minimum: '-7' });
   await assertFacts(page, Tensor.zeros([3, 0]), { Elements: '0', Mean: undefined });
-  assert.equal(await page.locator('canvas').isVisible(), false);
+  assert.equal(await page.locator('#payload canvas').isVisible(), false);
   await assertFacts(page, Tensor.zeros(new Array(8).fill(2)), { Elements: '256', Mean: '0' });
   assert.match(await caption(), /128 × 2/);
 

@@ -24,7 +24,8 @@ function chartRow(size) {
   return element('tr', '', heading, element('td', '', ...bars), element('td'));
 }
 
-export function mountBenchmark(panel, call) {
+/** Calls `onRunning(isRunning)` around a race, so that other work can keep out of its timings. */
+export function mountBenchmark(panel, call, onRunning) {
   const [button, progress, body, status, alert] = [
     'button',
     'progress',
@@ -52,6 +53,7 @@ export function mountBenchmark(panel, call) {
   button.addEventListener('click', async () => {
     if (running) return running.abort();
     running = new AbortController();
+    onRunning(true);
     button.textContent = 'Cancel';
     alert.textContent = '';
     try {
@@ -63,6 +65,7 @@ export function mountBenchmark(panel, call) {
       if (!running.signal.aborted) alert.textContent = error.message;
     }
     running = undefined;
+    onRunning(false);
     button.textContent = idleLabel;
   });
 
