@@ -30,6 +30,17 @@ const actions = {
 
   useThreads: (options) => entries.threads.useThreads(2, options),
 
+  runCompiled() {
+    const eager = (x) => x.mul(x).add(x).exp();
+    const compiled = entries.compile.compile(eager);
+    const inputs = [0, 1, 2].map(() => Tensor.random([1024, 1024]));
+    return {
+      agree: inputs.map((x) => compiled(x).equals(eager(x))),
+      plan: entries.compile.explain(compiled),
+      threads: entries.index.engineInfo().threads,
+    };
+  },
+
   multiplyInWorker: (options) => withRunner(options, (_, multiply) => multiply(8)),
 
   timeLargeJob: () =>

@@ -2,7 +2,10 @@
  * The check that every host runs, given the package's entries by name. Returns the names checked.
  * It uses nothing outside itself, so that a classic script or CommonJS can hold its text.
  */
-export async function smoke(entries, { hasWorkers = true, hasThreads = hasWorkers } = {}) {
+export async function smoke(
+  entries,
+  { hasWorkers = true, hasThreads = hasWorkers, fuses = true } = {},
+) {
   const { Tensor, TensorError } = entries.index;
 
   function same(got, wanted) {
@@ -33,6 +36,27 @@ export async function smoke(entries, { hasWorkers = true, hasThreads = hasWorker
       // Large enough to grow the heap.
       const large = Tensor.ones([512, 512]);
       same(large.matmul(large).get(511, 511), 512);
+    },
+
+    async compile({ compile, explain }) {
+      const compiled = compile((x, y) => x.mul(2).add(y).abs());
+      // Large enough for threads to share it.
+      const ramp = Tensor.arange(2 ** 20).to('fp32');
+      for (const threads of hasThreads && entries.threads ? [2, 1] : [1]) {
+        if (entries.threads) same(await entries.threads.useThreads(threads), { threads });
+        // The first call traces, the second plans, and the third only replays.
+        for (const shift of [-1, -2, -3]) {
+          const y = Tensor.full([2 ** 20], shift);
+          const result = compiled(ramp, y);
+          same([result.get(0), result.get(2 ** 20 - 1)], [-shift, 2 ** 21 - 2 + shift]);
+          same(result.equals(ramp.mul(2).add(y).abs()), true);
+        }
+        same(explain(compiled).split(/[;,]/, 2), [
+          '1 trace',
+          fuses ? ' 1 fused group' : ' unfused',
+        ]);
+      }
+      same(await refusal(() => compile((x) => x.sum().item())(ramp)), 'argument');
     },
 
     async io({ load, readNpy, readNpz, writeNpy, writeNpz, writeSafetensors }) {

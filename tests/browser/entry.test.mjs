@@ -60,6 +60,23 @@ test('deterministic matmul gives the same bits as in Node', async () => {
   assert.deepEqual(values, [...product.toTypedArray()]);
 });
 
+test('a compiled function is fused, and gives the same bits as eager ops in Node', async () => {
+  const inputs = [0.3, 0.7, 1.3].map((step) => sequence(1001, step));
+  const { results, plan } = await evaluate(async (inputs) => {
+    const { Tensor } = await import('synor-tensor');
+    const { compile, explain } = await import('synor-tensor/compile');
+    const compiled = compile((x) => x.mul(x).add(x).exp());
+    const results = inputs.map((input) => compiled(Tensor.from(input)).toArray());
+    return { results, plan: explain(compiled) };
+  }, inputs);
+  const eager = (x) => x.mul(x).add(x).exp().toArray();
+  assert.deepEqual(
+    results,
+    inputs.map((input) => eager(inNode.Tensor.from(input))),
+  );
+  assert.match(plan, /^1 trace; 1 fused group;/);
+});
+
 // Browsers with Uint8Array.fromBase64 may take another path than those without it.
 for (const hasBuiltIn of [true, false]) {
   const host = `${hasBuiltIn ? 'with' : 'without'} Uint8Array's base64 methods`;

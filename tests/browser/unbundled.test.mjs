@@ -44,6 +44,15 @@ test("a page's main thread gets the same bits from any number of threads", async
     assert.deepEqual(await runWith(threads), [{ threads }, expected]);
 });
 
+test('under a strict CSP, a compiled function is fused on two threads', async (t) => {
+  const { act, problems } = await visit(t, browser, await serve(t, withPolicy(STRICT_POLICY)));
+  assert.deepEqual(await act('useThreads', { workerUrl: '/thread-worker.js' }), { threads: 2 });
+  const { agree, plan, threads } = await act('runCompiled');
+  assert.deepEqual({ agree, threads }, { agree: [true, true, true], threads: 2 });
+  assert.match(plan, /^1 trace; 1 fused group;/);
+  assert.deepEqual(problems, []);
+});
+
 test('a classic script works from file://', async (t) => {
   project.write(
     'classic.html',

@@ -51,7 +51,7 @@ for (const flags of [[], ['nodejs_compat']]) {
       'const weights = Tensor.ones([40, 40]).matmul(Tensor.ones([40, 40]));',
       'export default {',
       '  fetch: async () =>',
-      '    Response.json([weights.get(0, 0), await check({ hasWorkers: false }).catch(String)]),',
+      '    Response.json([weights.get(0, 0), await check({ hasWorkers: false, fuses: false }).catch(String)]),',
       '};',
     );
     const settings = { compatibility_date: COMPATIBILITY_DATE, compatibility_flags: flags };

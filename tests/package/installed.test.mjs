@@ -39,6 +39,7 @@ for (const script of ['print-check.js', 'print-check.cjs']) {
 
 const FAILURES = {
   matmul: ['', 'entry.Tensor.ones([2, 3]).matmul(entry.Tensor.ones([2, 3]))'],
+  compile: ['/compile', 'entry.compile(1)'],
   readNpy: ['/io', 'entry.readNpy(new Uint8Array(1))'],
   load: ['/io', "entry.load('absent.npy')"],
   add: ['/jobs', "entry.createRunner().run({ op: 'add' })"],
@@ -104,6 +105,21 @@ test('the types of files have `skipped`, and still take a plain object', () => {
   );
   const flags = ['--strict', '--noEmit', '--module', 'node16', '--lib', 'es2022,dom'];
   runDependency('typescript', 'tsc', [...flags, 'files.mts'], { cwd: project });
+});
+
+test('a compiled function keeps the types of its arguments and result', () => {
+  write(
+    'compiled.mts',
+    IMPORT,
+    "import { compile, explain } from 'synor-tensor/compile';",
+    'const scale = compile((x: Tensor, by: number) => ({ scaled: x.mul(by) }));',
+    'export const scaled: Tensor = scale(Tensor.ones([2]), 2).scaled;',
+    'export const plan: string = explain(scale);',
+    '// @ts-expect-error',
+    "scale(Tensor.ones([2]), 'two');",
+  );
+  const flags = ['--strict', '--noEmit', '--module', 'node16'];
+  runDependency('typescript', 'tsc', [...flags, 'compiled.mts'], { cwd: project });
 });
 
 for (const [module, resolution] of [

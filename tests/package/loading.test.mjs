@@ -23,6 +23,16 @@ for (const [way, script] of Object.entries({ import: 'js', require: 'cjs' })) {
   });
 }
 
+test('every entry works with a given module, and compiled functions run unfused', () => {
+  project.write(
+    'given.cjs',
+    "const bytes = require('node:fs').readFileSync(require.resolve('synor-tensor/engine.wasm'));",
+    "require('synor-tensor').configure({ module: new WebAssembly.Module(bytes) });",
+    "require('./check.cjs').check({ fuses: false }).then((names) => console.log(JSON.stringify(names)));",
+  );
+  assert.deepEqual(outputOf('given.cjs'), ENTRY_NAMES);
+});
+
 test('a window and a document do not make Node pass for a browser', () => {
   project.write(
     'window.cjs',
