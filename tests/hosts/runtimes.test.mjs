@@ -62,7 +62,11 @@ for (const flags of [[], ['nodejs_compat']]) {
 
     // workerd is started directly, as `wrangler dev` asks Cloudflare about the machine's location.
     const binaries = fs.readdirSync(project.pathOf('out')).filter((name) => name.endsWith('.wasm'));
-    assert.equal(binaries.length, 4, 'the core and the layers, each with its relaxed kernels');
+    assert.equal(
+      binaries.length,
+      5,
+      'the core and the layers, plain and relaxed, and the compiler',
+    );
     const modules = binaries.map((name) => `(name = "${name}", wasm = embed "${name}")`);
     project.write(
       'out/config.capnp',
