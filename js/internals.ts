@@ -1,5 +1,6 @@
 // What the entries besides the main one use of the core.
 export {
+  countOf,
   flag,
   integer,
   isList,

@@ -42,7 +42,7 @@ function draftGroup(run: Run, { nodes, shape = [], stores }: Step): number {
   const values = new Map<string, number>();
   const constant = (element: View) => c.syn_draft_constant(draft, read(element));
 
-  function valueOf(ref: Ref): number {
+  function valueAt(ref: Ref): number {
     const { buffer, layout, padding } = ref;
     const key = keyOf(ref);
     if (!values.has(key)) {
@@ -59,11 +59,11 @@ function draftGroup(run: Run, { nodes, shape = [], stores }: Step): number {
     if (kind === 'constant') return constant(args[0] as View);
     if (kind === 'copy') {
       const [from, to] = [inputs[0].layout.dtype, node.outs[0].layout.dtype];
-      return c.syn_draft_cast(draft, valueOf(inputs[0]), from, to);
+      return c.syn_draft_cast(draft, valueAt(inputs[0]), from, to);
     }
     if (kind !== 'map')
-      return c.syn_draft_sum(draft, integers(inputs.map(valueOf)), args.length, +(kind === 'mean'));
-    const operands = mapRefs(args, (ref) => standIn(ref.layout.dtype, valueOf(ref)));
+      return c.syn_draft_sum(draft, integers(inputs.map(valueAt)), args.length, +(kind === 'mean'));
+    const operands = mapRefs(args, (ref) => standIn(ref.layout.dtype, valueAt(ref)));
     check(op.name, op.map?.(recorder, ...operands) ?? 0);
     return c.syn_draft_latest(draft);
   }
@@ -78,11 +78,11 @@ function draftGroup(run: Run, { nodes, shape = [], stores }: Step): number {
     const options = packReduceOptions({ axes: integers(axes), axisCount: axes.length, ...rest });
     const source = describe((node.args[0] as Ref).layout, 0, 0);
     const how = [source, code, integers(options), describe(out.layout)] as const;
-    c.syn_draft_reduce(draft, valueOf(inputsOf(node)[0]), ...how, ...locate(run, out.buffer));
+    c.syn_draft_reduce(draft, valueAt(inputsOf(node)[0]), ...how, ...locate(run, out.buffer));
     return draft;
   }
   for (const ref of stores.values())
-    c.syn_draft_store(draft, describe(ref.layout), ...locate(run, ref.buffer), valueOf(ref));
+    c.syn_draft_store(draft, describe(ref.layout), ...locate(run, ref.buffer), valueAt(ref));
   return draft;
 }
 

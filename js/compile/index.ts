@@ -1,4 +1,4 @@
-import { fail, limitArguments, show, synchronous } from '../core.ts';
+import { countOf, fail, limitArguments, show, synchronous } from '../core.ts';
 import { Traces } from './traces.ts';
 
 const tracesOf = new WeakMap<object, Traces>();
@@ -13,7 +13,11 @@ export function compile<Args extends unknown[], Result>(
 ): (...args: Args) => Result {
   limitArguments('compile', 1, arguments);
   const traces = new Traces(synchronous('compile', fn) as unknown as Traces['fn']);
-  const compiled = (...args: Args) => traces.call(args) as Result;
+  function compiled(this: unknown, ...args: Args): Result {
+    // As a callback of `map`, a function of one parameter would be traced for each index.
+    if (args.length > 2 && fn.length === 1 && countOf(args, 1, true) === 1) args.length = 1;
+    return traces.call(this, args) as Result;
+  }
   tracesOf.set(compiled, traces);
   return compiled;
 }
@@ -23,6 +27,10 @@ export function explain(compiled: (...args: never[]) => unknown): string {
   limitArguments('explain', 1, arguments);
   return (
     tracesOf.get(compiled)?.explain() ??
-    fail('argument', 'explain', `expected a function that compile gave, not ${show(compiled)}`)
+    fail(
+      'argument',
+      'explain',
+      `got ${show(compiled)} that compile did not make; pass the result of compile(fn)`,
+    )
   );
 }

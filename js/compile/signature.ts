@@ -48,15 +48,30 @@ function visit(signature: Signature, value: unknown, depth: number): void {
   }
   if (ArrayBuffer.isView(value))
     fail('argument', 'compile', `cannot take ${show(value)}; pass Tensor.from(array) instead`);
-  // A function or an instance of a class is itself the key, with what its own properties hold.
-  tokens.push(value);
-  if (value !== Object(value)) return;
-  for (const [key, item] of Object.entries(value as object)) tokens.push(key, item);
-  tokens.push(MARKS.end);
+  if (value === Object(value)) visitInstance(tokens, value);
+  else tokens.push(value);
 }
 
-export function signatureOf(args: readonly unknown[]): Signature {
-  const signature: Signature = { tokens: [], tensors: [], views: [] };
+/** A function or an instance of a class is itself the key, with all that its properties lead to. */
+function visitInstance(tokens: unknown[], root: unknown): void {
+  const reached = new Set([root]);
+  tokens.push(root);
+  for (const object of reached) {
+    if (findView(object) || ArrayBuffer.isView(object)) continue;
+    const isMap = branchOf(object) === 'map';
+    for (const [key, item] of isMap
+      ? (object as Map<unknown, unknown>)
+      : Object.entries(object as object)) {
+      tokens.push(key, item);
+      if (item === Object(item)) reached.add(item);
+    }
+    tokens.push(MARKS.end);
+  }
+}
+
+/** `receiver` is the call's `this`, which counts only by its identity. */
+export function signatureOf(receiver: unknown, args: readonly unknown[]): Signature {
+  const signature: Signature = { tokens: [receiver], tensors: [], views: [] };
   for (let i = 0; i < args.length; i++) visit(signature, args[i], 0);
   const { tokens, tensors, views } = signature;
   const firsts = views.length > FEW ? new Map<Storage, number>() : undefined;
@@ -79,4 +94,11 @@ export function areSame(a: readonly unknown[], b: readonly unknown[]): boolean {
   if (a.length !== b.length) return false;
   for (let i = 0; i < a.length; i++) if (!Object.is(a[i], b[i])) return false;
   return true;
+}
+
+/** What trees hold, each leaf as itself, for telling whether they have been changed. */
+export function contentsOf(trees: readonly unknown[]): unknown[] {
+  const tokens: unknown[] = [];
+  for (const tree of trees) if (tree === Object(tree)) visitInstance(tokens, tree);
+  return tokens;
 }

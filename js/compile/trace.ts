@@ -17,7 +17,7 @@ import type { Op } from '../op/definition.ts';
 import { mapTree } from '../tree.ts';
 import { type Buffer, type Node, Ref, readsOf } from './graph.ts';
 import { layoutOf } from './layouts.ts';
-import type { Signature } from './signature.ts';
+import { areSame, contentsOf, type Signature } from './signature.ts';
 
 /** A tensor among the results. If it is an argument or a captured tensor itself, `same` says which. */
 export class Result {
@@ -55,6 +55,12 @@ const twinOf = ({ storage, layout, anchor }: View) => new View(storage, layout, 
 
 export const viewsIn = (result: unknown): View[] =>
   isView(result) ? [result] : Object.values(result ?? {});
+
+/** Typed arrays and buffers are read afresh, as tensors are, and only plain numbers are frozen. */
+const holdsMemory = (data: unknown): boolean =>
+  Array.isArray(data)
+    ? data.some(holdsMemory)
+    : typeof data === 'object' && data !== null && 'byteLength' in data;
 
 const WAY_OUT = 'return the tensor and read it outside, or choose with Tensor.where';
 
@@ -102,14 +108,21 @@ class Tracer {
 
   refuseIfWrapped({ buffer }: Ref, what: string): void {
     if (!this.#wrapped.has(buffer)) return;
-    const remedy = 'pass { copy: true }, or make the tensor outside the function';
-    fail('argument', 'compile', `cannot ${what} a Tensor.from(typedArray) of its own; ${remedy}`);
+    const remedy =
+      'to write to that array, make its tensor outside the function; for a tensor of its own, pass { copy: true }';
+    fail(
+      'argument',
+      'compile',
+      `the function cannot ${what} a tensor that it wrapped around a typed array; ${remedy}`,
+    );
   }
 
   #note(op: Op, args: readonly unknown[], outs: Ref[], writes?: Node['writes']): void {
     const node: Node = { kind: 'call', op, args, outs, writes };
     const isFixed =
-      op.effect !== 'draws' && readsOf(node).every(({ buffer }) => this.#fixed.has(buffer));
+      op.effect !== 'draws' &&
+      op.effect !== 'imports' &&
+      readsOf(node).every(({ buffer }) => this.#fixed.has(buffer));
     for (const { buffer } of outs) {
       if (!isFixed) this.#fixed.delete(buffer);
       else if (!writes) this.#fixed.add(buffer);
@@ -117,9 +130,13 @@ class Tracer {
     this.nodes.push(node);
   }
 
-  #import(view: View): void {
+  #import(op: Op, args: readonly unknown[], view: View): void {
     if (view.storage.exposure) {
       this.#wrapped.add(this.refOf(view).buffer);
+      return;
+    }
+    if (holdsMemory(args[0])) {
+      this.#note(op, args, [new Ref(this.#add(view, 'made'), view.layout)]);
       return;
     }
     const copy = ops.clone.run('compile', [view]) as View;
@@ -137,7 +154,7 @@ class Tracer {
     const lends = op === ops.data || op === ops.borrow;
     if (!lends && refs.every(({ buffer }) => this.#fixed.has(buffer))) return;
     const fault = isRead
-      ? `cannot read a tensor's values inside compile, as they change from call to call; ${WAY_OUT}`
+      ? `cannot read a tensor's values inside compile, as a replay would not; ${WAY_OUT}`
       : "the result's shape depends on the values, which compile cannot follow; call it outside, keep the shape with Tensor.where, or give bincount a length";
     fail('argument', op.name, fault);
   }
@@ -163,7 +180,7 @@ class Tracer {
     const made = all.filter(({ storage }) => !this.#buffers.has(storage));
     for (const view of all) if (!views.includes(view)) this.#derived.add(view);
     if (op.effect === 'imports') {
-      this.#import(all[0]);
+      this.#import(op, args, all[0]);
     } else if (op.effect === 'views' && made.length) {
       // Strides could not serve, so it is a view of a copy.
       const { dtype, shape } = refs[0].layout;
@@ -211,7 +228,16 @@ export function record(
   };
   try {
     const own = mapTree('compile', args, (leaf) => handles.get(leaf) ?? leaf) as never[];
+    const before = contentsOf(own);
     const value = watching(tracer.watch, () => fn(...own));
+    if (!areSame(before, contentsOf(own))) {
+      const remedy = 'return the new values, or write to its tensors with assign()';
+      fail(
+        'argument',
+        'compile',
+        `the function changed an array or object that it was given, which a replay cannot; ${remedy}`,
+      );
+    }
     const returned = mapTree('compile', value, toResult);
     const { buffers, nodes, given, captured, capturedStorages, anchored } = tracer;
     const anchorings = [...given].flatMap(([buffer, index]) =>

@@ -59,11 +59,11 @@ export class Traces {
 
   constructor(readonly fn: (...args: never[]) => unknown) {}
 
-  call(args: unknown[]): unknown {
+  call(receiver: unknown, args: unknown[]): unknown {
     // A replay passes no watcher by, and a tape or an outer trace has to see each op.
-    if (isWatched()) return this.fn(...(args as never[]));
+    if (isWatched()) return this.fn.apply(receiver, args as never[]);
     enter('compile');
-    const signature = signatureOf(args);
+    const signature = signatureOf(receiver, args);
     const entries = this.#entries;
     for (let at = 0; at < entries.length; at++) {
       const entry = entries[at];
@@ -73,7 +73,7 @@ export class Traces {
       const holders = holdersFor(trace, signature);
       return replay(trace, planFor(entry, holders), holders, signature);
     }
-    const [trace, value] = record(this.fn, args, signature);
+    const [trace, value] = record(this.fn.bind(receiver), args, signature);
     entries.unshift({ trace });
     for (const { trace, fused } of entries.splice(MOST_TRACES)) {
       trace.captured.forEach(release);

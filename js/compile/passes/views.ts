@@ -22,7 +22,8 @@ const MOST_REPEATS = 9;
 
 function isWorthRepeating(node: Node, times: number, computed: Set<Buffer>): boolean {
   if (node.kind === 'constant') return true;
-  const isStored = ({ buffer, layout }: Ref) => !computed.has(buffer) || layout.strides.includes(0);
+  const isStored = ({ buffer, layout, padding }: Ref) =>
+    !computed.has(buffer) || padding || layout.strides.includes(0);
   const isCheap = node.kind === 'copy' || [ops.add, ops.sub, ops.mul, ops.neg].includes(node.op);
   return times <= 1 || (isCheap && times <= MOST_REPEATS && readsOf(node).every(isStored));
 }

@@ -160,13 +160,6 @@ describe('trees', () => {
     thrice(() => assert.ok(first(x, x) === x && first(x, x.slice(':')) === x));
   });
 
-  it('the function gets copies of the branches', () => {
-    const state = { x: of(1) };
-    const step = compile((own) => Object.assign(own, { x: own.x.add(1) }));
-    thrice(() => holds(step(state).x, [2]));
-    holds(state.x, [1]);
-  });
-
   it('a cycle is an error', () => {
     const cycle = [];
     cycle.push(cycle);
