@@ -1,7 +1,7 @@
 # Each FOLDER/NAME.c is a suite that defines test_FOLDER_NAME. They share one program, as linking
 # WebAssembly is slow.
 file(GLOB suites CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}
-  base/*.c kernels/*.c compute/*.c ops/*.c library/*.c)
+  base/*.c kernels/*.c compute/*.c ops/*.c modules/*.c library/*.c)
 
 file(GLOB helpers CONFIGURE_DEPENDS support/*.c driver/*.c)
 
