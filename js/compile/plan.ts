@@ -36,7 +36,7 @@ export interface Action {
 
 export interface Plan {
   readonly actions: readonly Action[];
-  /** The arguments and captured tensors that its runs write to. */
+  /** The arguments and captured tensors that it writes to. */
   readonly written: readonly Buffer[];
   /** The most that one run needs in the heap. */
   readonly runBytes: number;
@@ -140,9 +140,9 @@ function planOf(graph: Graph, steps: readonly Step[]): Plan {
   for (const [buffer, at] of lasts)
     if (!actions[at].run?.offsets.has(buffer)) actions[at].frees.push(buffer);
   const runs = actions.flatMap(({ run }) => run ?? []);
-  const written = runs.flatMap(({ ports }) =>
-    ports.flatMap(({ buffer, isWritten }) => (isWritten && buffer.origin !== 'made' ? buffer : [])),
-  );
+  const written = steps
+    .flatMap(({ stores }) => [...stores.values()].map(({ buffer }) => buffer))
+    .filter(({ origin }) => origin !== 'made');
   const bytesOfRun = ({ ports, blockBytes }: Run) =>
     ports.reduce((sum, { reach }) => sum + reach[1] - reach[0], blockBytes);
   const runBytes = runs.reduce((most, run) => Math.max(most, bytesOfRun(run)), 0);

@@ -26,11 +26,14 @@ export function dropDead(graph: Graph): Graph {
 
 export function mergeEqual(graph: Graph): Graph {
   const writes = countWrites(graph);
-  const versions = new Map<Buffer, number>();
+  // Tensors from outside may wrap one typed array, so a write to one counts for them all.
+  const versions = new Map<Buffer | 'outside', number>();
+  const homeOf = ({ buffer }: Ref) =>
+    buffer.origin === 'made' || buffer.isFrozen ? buffer : 'outside';
   const standIns = new Map<Buffer, Buffer>();
   const known = new Map<Op, Map<string, Node>>();
   const textOf = (arg: unknown): string => {
-    if (isRef(arg)) return `${keyOf(arg)} ${versions.get(arg.buffer)}`;
+    if (isRef(arg)) return `${keyOf(arg)} ${versions.get(homeOf(arg))}`;
     if (Array.isArray(arg)) return `[${arg.map(textOf).join(';')}]`;
     return Object.is(arg, -0) ? '-0' : `${typeof arg} ${arg}`;
   };
@@ -41,7 +44,7 @@ export function mergeEqual(graph: Graph): Graph {
       return standIn ? new Ref(standIn, ref.layout) : ref;
     });
     const { op, outs } = node;
-    if (node.writes) versions.set(outs[0].buffer, (versions.get(outs[0].buffer) ?? 0) + 1);
+    if (node.writes) versions.set(homeOf(outs[0]), (versions.get(homeOf(outs[0])) ?? 0) + 1);
     if (node.writes || op.effect !== 'computes' || !outs.every(isFinal)) return [node];
     const key = textOf(node.args);
     const byKey = known.get(op) ?? new Map<string, Node>();

@@ -150,6 +150,24 @@ describe('unfused', () => {
     }
   });
 
+  it('a read through another wrapper of a typed array stays on its side of a write', () => {
+    const writes = [
+      (a) => a.fill(7),
+      (a) => Tensor.ones([1, 1]).matmul(Tensor.full([1, 1], 7), { out: a }),
+    ];
+    for (const write of writes) {
+      const change = compile((a, b) => {
+        const before = b.neg();
+        write(a);
+        return before.sub(b.neg());
+      });
+      thrice(() => {
+        const array = Float32Array.of(1);
+        assert.equal(change(...[0, 1].map(() => Tensor.from(array, { shape: [1, 1] }))).item(), 6);
+      });
+    }
+  });
+
   it('where it writes to a typed array that others see', () => {
     const bump = compile((a, b) => a.add(1, { out: a }).add(b));
     const check = (a, b, expected, pattern) => {
