@@ -17,7 +17,7 @@ import { Dtype, packReduceOptions } from '../engine/abi.ts';
 import type { Code } from '../engine/dtypes.ts';
 import { type Buffer, keyOf, mapRefs, type Node, type Ref } from './graph.ts';
 import { layoutOf } from './layouts.ts';
-import { type Loops, loopsWithRoom, slotOf } from './loops.ts';
+import { type Loops, slotOf } from './loops.ts';
 import { fuser } from './module.ts';
 import { inputsOf, type Step } from './passes/group.ts';
 import { optionsOf } from './passes/reductions.ts';
@@ -111,8 +111,7 @@ export interface Program {
   readonly code: View;
 }
 
-export function build(run: Run): Program {
-  const loops = loopsWithRoom();
+export function build(run: Run, loops: Loops): Program {
   const groups = run.groups.map((step) => call('compile', packGroup, run, step, loops));
   const bytes = new Uint8Array(groups.reduce((sum, { length }) => sum + length, 0));
   groups.reduce((at, each) => {

@@ -26,9 +26,9 @@ import { Field } from '../engine/abi.ts';
 import { mapTree } from '../tree.ts';
 import { build, type Program } from './build.ts';
 import { type Buffer, bytesOf, mapRefs, type Node, type Ref } from './graph.ts';
-import { currentLoops } from './loops.ts';
+import { currentLoops, loopsWithRoom } from './loops.ts';
 import { fuser } from './module.ts';
-import type { Plan, Run } from './plan.ts';
+import type { Action, Plan, Run } from './plan.ts';
 import type { Signature } from './signature.ts';
 import { Result, type Trace, viewsIn } from './trace.ts';
 
@@ -119,12 +119,12 @@ function enterRun(run: Run, { loops, code }: Program, holders: Holders): boolean
   return true;
 }
 
-function programFor(run: Run): Program {
+function programFor(run: Run, loops = currentLoops() ?? loopsWithRoom()): Program {
   let program = programs.get(run);
-  if (!program || program.loops !== currentLoops()) {
+  if (!program || program.loops !== loops) {
     if (program) release(program.code);
     programs.delete(run);
-    program = build(run);
+    program = build(run, loops);
     programs.set(run, program);
   }
   return program;
@@ -133,7 +133,12 @@ function programFor(run: Run): Program {
 /** Whether the plan's programs could be built, which a very small heap may not allow. */
 export function prepare({ actions }: Plan): boolean {
   try {
-    for (const { run } of actions) if (run) programFor(run);
+    const current = currentLoops();
+    const isStale = ({ run }: Action) => run && (!current || programs.get(run)?.loops !== current);
+    if (!actions.some(isStale)) return true;
+    // Room is made only once, so that a long plan does not push out its own loops.
+    const loops = loopsWithRoom();
+    for (const { run } of actions) if (run) programFor(run, loops);
     return true;
   } catch (error) {
     if (error instanceof TensorError && error.code === 'memory') return false;
