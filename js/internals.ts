@@ -44,7 +44,7 @@ export { isReadInParts, outside, reachStretch, read, readOptional } from './engi
 export { Storage } from './engine/storage.ts';
 export { checkAlive, isView, release, View } from './engine/view.ts';
 export { anyViewOf, findView, isTensor, viewOf, wrap } from './handle.ts';
-export { apply } from './op/apply.ts';
+export { apply, argumentsOf } from './op/apply.ts';
 export { computes, define, definition, maps } from './op/definition.ts';
 export * as kind from './op/parameters.ts';
 export { isWatched, perform, watching } from './op/watch.ts';

@@ -9,7 +9,8 @@
 
 SYN_BEGIN_DECLS
 
-// A bool is one byte holding 0 or 1; an int4 is one byte holding -8..7.
+// A bool is one byte holding 0 or 1; an int4 is one byte holding -8..7. A complex number is
+// its real part and then its imaginary part, both fp32 or both fp64.
 typedef enum syn_dtype {
   SYN_BOOL,
   SYN_INT4,
@@ -25,9 +26,11 @@ typedef enum syn_dtype {
   SYN_BF16,
   SYN_FP32,
   SYN_FP64,
+  SYN_COMPLEX64,
+  SYN_COMPLEX128,
 } syn_dtype;
 
-#define SYN_DTYPE_COUNT (SYN_FP64 + 1)
+#define SYN_DTYPE_COUNT (SYN_COMPLEX128 + 1)
 
 // For C: the dtype of an array's elements.
 #define SYN_DTYPE_OF(array)                                                                        \

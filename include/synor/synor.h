@@ -9,6 +9,7 @@
 #include <synor/create.h>
 #include <synor/dlpack.h>
 #include <synor/elementwise.h>
+#include <synor/functions.h>
 #include <synor/index.h>
 #include <synor/matmul.h>
 #include <synor/nn.h>
@@ -16,7 +17,10 @@
 #include <synor/quantize.h>
 #include <synor/random.h>
 #include <synor/reduce.h>
+#include <synor/search.h>
+#include <synor/series.h>
 #include <synor/shape.h>
+#include <synor/statistics.h>
 #include <synor/threads.h>
 #include <synor/view.h>
 

@@ -23,6 +23,8 @@ export const Dtype = {
   bf16: 11,
   fp32: 12,
   fp64: 13,
+  complex64: 14,
+  complex128: 15,
 } as const;
 
 export const UnaryOp = {

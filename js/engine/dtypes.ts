@@ -52,6 +52,8 @@ interface Readings {
   bf16: Float32Array;
   fp32: Float32Array;
   fp64: Float64Array;
+  complex64: Float32Array;
+  complex128: Float64Array;
 }
 
 /** The array that a dtype's elements are read as. */
@@ -61,6 +63,12 @@ export type ArrayOf<Name extends DTypeName> = Copy<
 
 /** One element: a `bigint` for `int64` and `uint64`, and a `number` otherwise. */
 export type Scalar = number | bigint;
+
+/** An element of `complex64` or `complex128`. */
+export interface Complex {
+  re: number;
+  im: number;
+}
 
 interface ArrayType {
   new (length: number): TypedArray;
@@ -84,6 +92,8 @@ const TRAITS: Record<DType, [bits: ArrayType, seenAs?: DType]> = {
   bf16: [Uint16Array, 'fp32'],
   fp32: [Float32Array],
   fp64: [Float64Array],
+  complex64: [Float32Array, 'fp32'],
+  complex128: [Float64Array, 'fp64'],
 };
 
 /** @internal All by code. */

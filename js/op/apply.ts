@@ -37,7 +37,8 @@ function listFrom(given: ArrayLike<unknown>, first: number): unknown[] {
 }
 
 function withKey(op: string, parameter: Parameter, value: unknown, options: Options): unknown {
-  const named = parameter.isNamed ? (options[parameter.name] ?? undefined) : undefined;
+  let named = parameter.isNamed ? options[parameter.name] : undefined;
+  if (parameter.kind !== 'nullable') named ??= undefined;
   if (value === undefined || named === undefined) return value === undefined ? named : value;
   return fail(
     'argument',
@@ -97,19 +98,25 @@ function finish(op: Op, args: readonly unknown[], first: unknown): unknown {
   return op.effect === 'computes' || op.effect === 'views' ? wrapAll(result as object) : result;
 }
 
-function applyInGeneral(op: Op, receiver: unknown, userArguments: ArrayLike<unknown>): unknown {
+/** What was given by position, how many of those count, and the options. */
+function split(op: Op, userArguments: ArrayLike<unknown>): [ArrayLike<unknown>, number, Options?] {
   const { name, positions, keys } = op;
   const given = op.arrange ? op.arrange(userArguments) : userArguments;
   // Where a number could be meant as an option, as in `rope(x, 5)`, only the list proves a callback.
-  let count = countOf(given, positions, op.isMethod || keys.length > +op.takesOut);
+  const count = countOf(given, positions, op.isMethod || keys.length > +op.takesOut);
   const limit = keys.length ? positions + 1 : positions;
   if (count > limit) refuseSurplus(name, limit, given);
   const at = keys.length && count > op.leastPositions ? findOptions(op, given, count) : -1;
-  let options: Options | undefined;
-  if (at >= 0) {
-    options = optionsOf(name, given[at], keys);
-    count = at;
-  }
+  return at < 0 ? [given, count] : [given, at, optionsOf(name, given[at], keys)];
+}
+
+/** The checked arguments alone, for a function that is a composition of ops. */
+export const argumentsOf = (op: Op, given: ArrayLike<unknown>): unknown[] =>
+  readArguments(op, undefined, ...split(op, given));
+
+function applyInGeneral(op: Op, receiver: unknown, userArguments: ArrayLike<unknown>): unknown {
+  const { name } = op;
+  const [given, count, options] = split(op, userArguments);
   const target = op.takesOut ? (options?.out ?? undefined) : undefined;
   const held = temporaries.length;
   try {

@@ -32,7 +32,7 @@ export interface Op extends Signature {
 type Traits = Partial<Pick<Op, 'arrange' | 'map' | 'isShapedByValues'>>;
 
 type Parameters = readonly Parameter[];
-type Values<List extends Parameters> = {
+export type Values<List extends Parameters> = {
   [I in keyof List]: List[I] extends Parameter<infer T> ? T : never;
 };
 

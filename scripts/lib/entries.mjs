@@ -14,6 +14,7 @@ export const ENTRIES = [
   entry('io'),
   entry('jobs'),
   entry('nn'),
+  entry('numpy'),
   entry('sdk', 'js/sdk.ts'),
   entry('threads'),
 ];

@@ -2,25 +2,27 @@
 
 #include "base/error.h"
 
-// X(member, name, kind, width, digits, lanes)
+// X(member, name, kind, width, digits, lanes, real)
 #define DTYPES(X)                                                                                  \
-  X(BOOL, "bool", BOOL, 1, 1, UINT8)                                                               \
-  X(INT4, "int4", SIGNED, 1, 3, INT8)                                                              \
-  X(INT8, "int8", SIGNED, 1, 7, INT8)                                                              \
-  X(INT16, "int16", SIGNED, 2, 15, INT16)                                                          \
-  X(INT32, "int32", SIGNED, 4, 31, INT32)                                                          \
-  X(INT64, "int64", SIGNED, 8, 63, INT64)                                                          \
-  X(UINT8, "uint8", UNSIGNED, 1, 8, UINT8)                                                         \
-  X(UINT16, "uint16", UNSIGNED, 2, 16, UINT16)                                                     \
-  X(UINT32, "uint32", UNSIGNED, 4, 32, UINT32)                                                     \
-  X(UINT64, "uint64", UNSIGNED, 8, 64, UINT64)                                                     \
-  X(FP16, "fp16", FLOAT, 2, 11, FP32)                                                              \
-  X(BF16, "bf16", FLOAT, 2, 8, FP32)                                                               \
-  X(FP32, "fp32", FLOAT, 4, 24, FP32)                                                              \
-  X(FP64, "fp64", FLOAT, 8, 53, FP64)
+  X(BOOL, "bool", BOOL, 1, 1, UINT8, BOOL)                                                         \
+  X(INT4, "int4", SIGNED, 1, 3, INT8, INT4)                                                        \
+  X(INT8, "int8", SIGNED, 1, 7, INT8, INT8)                                                        \
+  X(INT16, "int16", SIGNED, 2, 15, INT16, INT16)                                                   \
+  X(INT32, "int32", SIGNED, 4, 31, INT32, INT32)                                                   \
+  X(INT64, "int64", SIGNED, 8, 63, INT64, INT64)                                                   \
+  X(UINT8, "uint8", UNSIGNED, 1, 8, UINT8, UINT8)                                                  \
+  X(UINT16, "uint16", UNSIGNED, 2, 16, UINT16, UINT16)                                             \
+  X(UINT32, "uint32", UNSIGNED, 4, 32, UINT32, UINT32)                                             \
+  X(UINT64, "uint64", UNSIGNED, 8, 64, UINT64, UINT64)                                             \
+  X(FP16, "fp16", FLOAT, 2, 11, FP32, FP16)                                                        \
+  X(BF16, "bf16", FLOAT, 2, 8, FP32, BF16)                                                         \
+  X(FP32, "fp32", FLOAT, 4, 24, FP32, FP32)                                                        \
+  X(FP64, "fp64", FLOAT, 8, 53, FP64, FP64)                                                        \
+  X(COMPLEX64, "complex64", COMPLEX, 8, 24, COMPLEX64, FP32)                                       \
+  X(COMPLEX128, "complex128", COMPLEX, 16, 53, COMPLEX128, FP64)
 
-#define TRAITS(member, name, kind, width, digits, lanes)                                           \
-  [SYN_##member] = {SYN_KIND_##kind, width, digits, SYN_##lanes},
+#define TRAITS(member, name, kind, width, digits, lanes, real)                                     \
+  [SYN_##member] = {SYN_KIND_##kind, width, digits, SYN_##lanes, SYN_##real},
 #define NAME(member, name, ...) [SYN_##member] = name,
 
 const syn_traits syn_dtype_traits[SYN_DTYPE_COUNT] = {DTYPES(TRAITS)};

@@ -8,7 +8,8 @@ typedef enum syn_kind {
   SYN_KIND_BOOL,
   SYN_KIND_SIGNED,
   SYN_KIND_UNSIGNED,
-  SYN_KIND_FLOAT
+  SYN_KIND_FLOAT,
+  SYN_KIND_COMPLEX
 } syn_kind;
 
 // The order of syn_dtype's members means nothing: every rule reads this table.
@@ -17,6 +18,7 @@ typedef struct syn_traits {
   uint8_t width;  // in bytes
   uint8_t digits; // the binary digits of an integer without its sign, or of a float's significand
   uint8_t lanes;  // the dtype whose kernels serve it
+  uint8_t real;   // of a complex number's parts, and else the dtype itself
 } syn_traits;
 
 extern const syn_traits syn_dtype_traits[SYN_DTYPE_COUNT];
@@ -29,6 +31,8 @@ static inline int syn_digits(syn_dtype dtype) { return syn_dtype_traits[dtype].d
 static inline syn_dtype syn_lane_dtype(syn_dtype d) { return (syn_dtype)syn_dtype_traits[d].lanes; }
 
 static inline bool syn_is_float(syn_dtype dtype) { return syn_kind_of(dtype) == SYN_KIND_FLOAT; }
+static inline bool syn_is_complex(syn_dtype d) { return syn_kind_of(d) == SYN_KIND_COMPLEX; }
+static inline syn_dtype syn_real_dtype(syn_dtype d) { return (syn_dtype)syn_dtype_traits[d].real; }
 static inline bool syn_is_signed(syn_dtype dtype) { return syn_kind_of(dtype) == SYN_KIND_SIGNED; }
 static inline bool syn_is_unsigned(syn_dtype d) { return syn_kind_of(d) == SYN_KIND_UNSIGNED; }
 static inline bool syn_is_half(syn_dtype d) { return syn_is_float(d) && syn_width(d) == 2; }

@@ -1,4 +1,4 @@
-"""Writes the cases to the file named by the argument. Every expected value comes from NumPy."""
+"""Writes the cases of the modules that match a pattern to a file. NumPy gives each expected value."""
 
 import importlib
 import json
@@ -12,10 +12,10 @@ from inputs import Source
 from table import ROWS
 
 
-def main(path):
+def main(path, pattern):
     np.seterr(all="ignore")
     warnings.simplefilter("ignore", RuntimeWarning)
-    for module in sorted(Path(__file__).parent.glob("rows_*.py")):
+    for module in sorted(Path(__file__).parent.glob(pattern)):
         importlib.import_module(module.stem)
     cases = [{"op": op, **case} for op, make in ROWS.items() for case in make(op, Source(op))]
     path.parent.mkdir(parents=True, exist_ok=True)
@@ -26,4 +26,4 @@ def main(path):
 
 
 if __name__ == "__main__":
-    main(Path(sys.argv[1]))
+    main(Path(sys.argv[1]), sys.argv[2])

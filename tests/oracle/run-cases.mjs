@@ -84,7 +84,7 @@ function differs(Tensor, got, want) {
 
 /** The argument that the call may write to. */
 function targetOf(op, args) {
-  return ['assign', 'fill', 'set'].includes(op) ? args[0] : args.at(-1)?.out;
+  return ['assign', 'fill', 'set', 'np.indexPut'].includes(op) ? args[0] : args.at(-1)?.out;
 }
 
 function invoke(library, op, args) {
@@ -119,6 +119,8 @@ function problemOf(library, { op, args: json, want, error: codes }) {
     if (difference) return difference;
   } catch (error) {
     const isExpected = error instanceof library.TensorError && codes?.includes(error.code);
+    if (isExpected && op.startsWith('np.') && !error.message.startsWith(`${op.slice(3)}: `))
+      return `threw in another name: ${error.message}`;
     if (!isExpected) return `threw ${error.code ?? error.name}: ${error.message}`;
   }
   if (operands.some((operand) => hasChanged(operand, target))) return 'changed other elements';

@@ -1,0 +1,86 @@
+// What stands for an array: a tensor, a number, or nested or typed arrays.
+import { fail, isList, isTensor, scope, Tensor } from '../core.ts';
+import { MAX_RANK } from '../engine/abi.ts';
+import type { DType, Scalar } from '../engine/dtypes.ts';
+import type { TensorLike } from '../types.ts';
+
+/** Whatever NumPy would take as an array. A list may hold tensors of one shape. */
+export type ArrayInput = Tensor | TensorLike | readonly ArrayInput[];
+
+const promotions = new Map<string, DType>();
+
+/** The dtype of an op on a tensor of `dtype` and on `other`, a dtype or a plain number. The engine decides. */
+export function promote(dtype: DType, other: DType | number): DType {
+  const key = `${dtype} ${other}`;
+  if (!promotions.has(key)) {
+    const of = (each: DType) => Tensor.zeros([], each);
+    const second = () => (typeof other === 'number' ? other : of(other));
+    promotions.set(
+      key,
+      scope(() => Tensor.where(of('bool'), of(dtype), second()).dtype),
+    );
+  }
+  return promotions.get(key) as DType;
+}
+
+/** What plain data holds, in the order in which they widen. */
+const [BOOLEANS, BIGINTS, WHOLE, FRACTIONS] = [0, 1, 2, 3];
+const HAS_DTYPE = 9;
+
+function contentOf(value: unknown, depth = 0): number {
+  if (typeof value === 'boolean') return BOOLEANS;
+  if (typeof value === 'bigint') return BIGINTS;
+  if (typeof value === 'number') return Number.isInteger(value) ? WHOLE : FRACTIONS;
+  if (!Array.isArray(value)) return isTensor(value) || isList(value) ? HAS_DTYPE : FRACTIONS;
+  // `Tensor.from` refuses what nests too deep, and whatever is no number.
+  let content = value.length ? BOOLEANS : WHOLE;
+  for (let i = 0; i < value.length && depth < MAX_RANK; i++)
+    content = Math.max(content, contentOf(value[i], depth + 1));
+  return content;
+}
+
+function convert(value: unknown, content: number, plain: DType): Tensor {
+  if (content !== HAS_DTYPE) return Tensor.from(value as TensorLike, plain);
+  if (isTensor(value)) return value as Tensor;
+  // A typed array is copied, so that no result changes with it, and no write reaches it.
+  return Array.isArray(value)
+    ? Tensor.stack(together(value))
+    : Tensor.from(value as TensorLike, { copy: true });
+}
+
+/** A tensor as it is. Plain booleans give `bool`, bigints `int64`, and numbers `numbers`. */
+export function toTensor(value: unknown, numbers: DType = 'fp32'): Tensor {
+  const content = contentOf(value);
+  const plain = content === BOOLEANS ? 'bool' : content === BIGINTS ? 'int64' : numbers;
+  return convert(value, content, plain);
+}
+
+/** For indices and counts: plain whole numbers give `int32`. */
+export function toIntegers(op: string, name: string, value: unknown): Tensor {
+  const content = contentOf(value);
+  if (content === FRACTIONS) fail('argument', op, `${name} must hold only whole numbers`);
+  return toTensor(value, 'int32');
+}
+
+/** Tensors of operands that meet in one op. Plain data beside a tensor promotes as numbers do. */
+export function together(values: readonly unknown[]): Tensor[] {
+  const contents = values.map((value) => contentOf(value));
+  const typed = values.map((value, i) => (contents[i] === HAS_DTYPE ? toTensor(value) : undefined));
+  const dtypes = typed.flatMap((tensor) => tensor?.dtype ?? []);
+  const number = contents.includes(FRACTIONS) ? 0.5 : 0;
+  const isNeeded = dtypes.length && dtypes.length < values.length;
+  const plain = isNeeded && promote(dtypes.reduce(promote), number);
+  return values.map(
+    (value, i) =>
+      typed[i] ??
+      (plain && contents[i] !== BOOLEANS ? convert(value, contents[i], plain) : toTensor(value)),
+  );
+}
+
+/** The same for an elementwise op, which takes a plain number as it is, if some operand is a tensor. */
+export function operands(values: readonly unknown[]): (Tensor | Scalar)[] {
+  const isNumber = (value: unknown) => typeof value === 'number' || typeof value === 'bigint';
+  if (values.every(isNumber)) return together(values);
+  const tensors = together(values.filter((value) => !isNumber(value)));
+  return values.map((value) => (isNumber(value) ? value : (tensors.shift() as Tensor)));
+}

@@ -1,0 +1,11 @@
+export type { ArrayInput } from './arrays.ts';
+export * from './building/index.ts';
+export * from './calculus/index.ts';
+export * from './dtypes/index.ts';
+export * from './elementwise/index.ts';
+export * from './indexing/index.ts';
+export * from './products/index.ts';
+export * from './reductions/index.ts';
+export * from './searching/index.ts';
+export * from './shapes/index.ts';
+export * from './statistics/index.ts';

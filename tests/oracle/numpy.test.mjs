@@ -1,0 +1,37 @@
+// The sweep of `synor-tensor/numpy`. TABLES=sets runs only numpy_sets.py.
+import assert from 'node:assert/strict';
+import fs from 'node:fs';
+import path from 'node:path';
+import { describe, it } from 'node:test';
+import * as library from 'synor-tensor';
+import * as np from 'synor-tensor/numpy';
+import { listFiles } from '../../scripts/lib/project.mjs';
+import { casesFile } from './cases.mjs';
+import { runCases } from './run-cases.mjs';
+
+const tables = listFiles(
+  ['tests/oracle'],
+  RegExp(`/numpy_(${process.env.TABLES ?? '\\w+'})\\.py$`),
+);
+const cases = tables.flatMap((file) =>
+  JSON.parse(fs.readFileSync(casesFile(path.basename(file)), 'utf8')),
+);
+const rows = new Map(cases.map(({ op }) => [op, []]));
+for (const item of cases) rows.get(item.op).push(item);
+
+it('has a row for every function', { skip: process.env.TABLES && 'only some tables run' }, () => {
+  const isMissing = (name) => typeof np[name] === 'function' && !rows.has(`np.${name}`);
+  assert.deepEqual(Object.keys(np).filter(isMissing), []);
+});
+
+describe('agrees with NumPy', () => {
+  for (const [op, row] of rows) {
+    it(`${op}, in ${row.length} cases`, () => {
+      const failures = runCases({ ...library, np }, row).map(({ message }) => message);
+      assert.ok(
+        !failures.length,
+        [`${failures.length} failed`, ...failures.slice(0, 8)].join('\n'),
+      );
+    });
+  }
+});
