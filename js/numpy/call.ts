@@ -16,7 +16,7 @@ function cached(known: Map<string, Op>, name: string, define: () => Definition):
 export const lazyOp = (name: string, define: () => Definition): Op => cached(ops, name, define);
 
 /** The same fault in the name of the function that the user called. */
-function renamed(name: string, error: unknown): unknown {
+export function renamed(name: string, error: unknown): unknown {
   if (!(error instanceof TensorError) || error.message.startsWith(`${name}: `)) return error;
   const detail = error.message.replace(/^\w+: /, '');
   return new TensorError(

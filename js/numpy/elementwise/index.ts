@@ -1,1 +1,7 @@
-export {};
+export * from './arithmetic.ts';
+export * from './bits.ts';
+export * from './choosing.ts';
+export * from './comparisons.ts';
+export * from './exponentials.ts';
+export type { Out } from './run.ts';
+export * from './trigonometry.ts';
