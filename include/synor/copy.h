@@ -7,7 +7,7 @@
 SYN_BEGIN_DECLS
 
 // A copy as `dtype`. Floats round to nearest even. To an integer, values truncate and wrap, and
-// NaN and infinities give 0.
+// NaN and infinities give 0. Complex numbers go only to a complex dtype, or to bool.
 syn_status syn_cast(const syn_tensor *a, syn_dtype dtype, syn_tensor *out);
 
 // A contiguous copy.

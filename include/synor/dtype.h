@@ -45,7 +45,13 @@ typedef enum syn_dtype {
       uint32_t: SYN_UINT32,                                                                        \
       uint64_t: SYN_UINT64,                                                                        \
       float: SYN_FP32,                                                                             \
-      double: SYN_FP64)
+      SYN_COMPLEX_TYPES double: SYN_FP64)
+
+#ifdef __STDC_NO_COMPLEX__
+#define SYN_COMPLEX_TYPES
+#else
+#define SYN_COMPLEX_TYPES float _Complex : SYN_COMPLEX64, double _Complex : SYN_COMPLEX128,
+#endif
 
 // Bytes per element, or 0 for a value outside the enum.
 size_t syn_dtype_size(syn_dtype dtype);

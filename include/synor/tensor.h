@@ -56,12 +56,15 @@ bool syn_is_contiguous(const syn_tensor *tensor);
 syn_status syn_check_writable(const syn_tensor *tensor);
 
 // A plain number as an operand: it takes the other operand's dtype and does not widen the result.
-// Borrows `value`, which is a double, an int64_t or a uint64_t as `dtype` says.
+// Borrows `value`, which is a double, an int64_t, a uint64_t or, for SYN_COMPLEX128, two doubles.
+// A complex one beside a real tensor gives the complex dtype of that tensor's precision.
 syn_tensor syn_number(const void *value, syn_dtype dtype);
 
 // For C: a pointer to such a number, which lasts until the end of the enclosing block.
 #define SYN_REAL(x) (&(syn_tensor){.base = &(double){x}, .dtype = SYN_FP64, .is_number = 1})
 #define SYN_INTEGER(x) (&(syn_tensor){.base = &(int64_t){x}, .dtype = SYN_INT64, .is_number = 1})
+#define SYN_COMPLEX_NUMBER(re, im)                                                                 \
+  (&(syn_tensor){.base = (double[]){re, im}, .dtype = SYN_COMPLEX128, .is_number = 1})
 
 SYN_END_DECLS
 

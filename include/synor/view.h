@@ -61,6 +61,11 @@ syn_status syn_unfold(const syn_tensor *a, int32_t axis, int32_t size, int32_t s
 syn_status syn_split(const syn_tensor *a, const int32_t *sizes, int32_t count, int32_t axis,
                      syn_tensor *views);
 
+// The real or the imaginary parts of complex numbers, as fp32 or fp64. A real tensor is its own
+// real part, and has no imaginary part to view.
+syn_status syn_real_view(const syn_tensor *a, syn_tensor *view);
+syn_status syn_imag_view(const syn_tensor *a, syn_tensor *view);
+
 // Any layout within the storage. `offset` counts from the tensor's first element.
 syn_status syn_as_strided(const syn_tensor *a, const int32_t *shape, const int32_t *strides,
                           int32_t rank, int32_t offset, syn_tensor *view);

@@ -38,6 +38,18 @@ syn_status syn_check_dtype(syn_dtype dtype) {
   return is_known(dtype) ? SYN_OK : SYN_FAIL(DTYPE, "%d is not a dtype", (int)dtype);
 }
 
+syn_status syn_check_real(syn_dtype dtype) {
+  SYN_TRY(syn_check_dtype(dtype));
+  if (!syn_is_complex(dtype)) return SYN_OK;
+  return SYN_FAIL(DTYPE, "not defined for %t; work on the real or imaginary part, or abs()", dtype);
+}
+
+syn_status syn_check_cast(syn_dtype from, syn_dtype to) {
+  if (!syn_is_complex(from) || syn_is_complex(to) || to == SYN_BOOL) return SYN_OK;
+  return SYN_FAIL(
+      DTYPE, "%t would drop the imaginary part of %t; take the real part or abs() first", to, from);
+}
+
 uint64_t syn_highest(syn_dtype dtype) { return UINT64_MAX >> (64 - syn_digits(dtype)); }
 
 int64_t syn_lowest(syn_dtype dtype) {
@@ -53,13 +65,18 @@ static bool holds(syn_dtype wide, syn_dtype narrow) {
 }
 
 syn_status syn_promote(syn_dtype a, syn_dtype b, syn_dtype *result) {
+  if (syn_is_complex(a) || syn_is_complex(b)) {
+    *result = syn_complex_dtype(syn_real_dtype(a) == SYN_FP64 ? a : b);
+    return SYN_OK;
+  }
   *result = holds(a, b) ? a : b;
   if (holds(*result, a)) return SYN_OK;
   // Otherwise it is the narrowest dtype that holds both, and a float only for floats.
   bool is_found = false;
   for (int i = 0; i < SYN_DTYPE_COUNT; i++) {
     const syn_dtype wide = (syn_dtype)i;
-    if (!holds(wide, a) || !holds(wide, b) || syn_is_float(wide) != syn_is_float(a)) continue;
+    if (syn_is_complex(wide) || syn_is_float(wide) != syn_is_float(a)) continue;
+    if (!holds(wide, a) || !holds(wide, b)) continue;
     if (!is_found || holds(*result, wide)) *result = wide;
     is_found = true;
   }

@@ -30,7 +30,7 @@ SYN_INLINE v128_t syn_load_splat(const void *element, ptrdiff_t size) {
   if (size == 1) return wasm_v128_load8_splat(element);
   if (size == 2) return wasm_v128_load16_splat(element);
   if (size == 4) return wasm_v128_load32_splat(element);
-  return wasm_v128_load64_splat(element);
+  return size == 8 ? wasm_v128_load64_splat(element) : wasm_v128_load(element);
 }
 
 SYN_INLINE void syn_store_first(void *element, v128_t v, ptrdiff_t size) {
@@ -38,6 +38,7 @@ SYN_INLINE void syn_store_first(void *element, v128_t v, ptrdiff_t size) {
   if (size == 2) wasm_v128_store16_lane(element, v, 0);
   if (size == 4) wasm_v128_store32_lane(element, v, 0);
   if (size == 8) wasm_v128_store64_lane(element, v, 0);
+  if (size == 16) wasm_v128_store(element, v);
 }
 
 // Alternates the lanes of the low halves of `a` and `b`.

@@ -19,6 +19,9 @@
 #define SYN_UNROLL
 #endif
 
+// The bytes of the widest element, a complex128.
+#define SYN_MAX_WIDTH 16
+
 #define SYN_COUNT(array) (sizeof(array) / sizeof((array)[0]))
 
 static inline ptrdiff_t syn_min(ptrdiff_t a, ptrdiff_t b) { return a < b ? a : b; }

@@ -28,6 +28,7 @@ void syn_convert_span(const syn_converter *converter, void *target, const void *
     syn_copy_bytes(target, source, count * sizes[0]);
     return;
   }
+  // No route passes through complex128.
   _Alignas(SYN_VECTOR) char between[2][STAGED * 8];
   for (ptrdiff_t done = 0, part; done < count; done += part) {
     part = syn_min(count - done, hops == 1 ? DIRECT : STAGED);
@@ -57,7 +58,7 @@ static bool is_flat(syn_window window, ptrdiff_t rows, ptrdiff_t cols, ptrdiff_t
 static void convert_tile(const syn_converter *converter, syn_window target, syn_window source,
                          ptrdiff_t rows, ptrdiff_t cols) {
   const ptrdiff_t from_size = converter->sizes[0], to_size = converter->sizes[converter->hops];
-  _Alignas(SYN_VECTOR) char gathered[STAGED * 8], converted[STAGED * 8];
+  _Alignas(SYN_VECTOR) char gathered[STAGED * SYN_MAX_WIDTH], converted[STAGED * SYN_MAX_WIDTH];
   if (!is_flat(source, rows, cols, from_size)) {
     const syn_window flat = {gathered, cols * from_size, from_size};
     syn_copy_2d(flat, source, rows, cols, from_size);

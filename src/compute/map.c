@@ -95,7 +95,7 @@ static bool run_if_small_and_plain(const syn_map_call *call) {
   if (count < 0 || count > DIRECT_TILE) return false;
   syn_map_run run = {0};
   syn_span_sizes sizes = {0};
-  _Alignas(SYN_VECTOR) char repeated[SYN_MAX_INPUTS][SYN_BLOCK * 8];
+  _Alignas(SYN_VECTOR) char repeated[SYN_MAX_INPUTS][SYN_BLOCK * SYN_MAX_WIDTH];
   for (int i = 0; i < call->count; i++) {
     const syn_tensor *operand = call->operands[i];
     const ptrdiff_t own_count = syn_dense_size(operand), size = syn_width(operand->dtype);

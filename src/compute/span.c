@@ -2,7 +2,7 @@
 
 #include "kernels/copy.h"
 
-enum { BLOCK_BYTES = SYN_BLOCK * 8 };
+enum { BLOCK_BYTES = SYN_BLOCK * SYN_MAX_WIDTH };
 
 void syn_run_span(syn_map_kernel *kernel, syn_span_sizes sizes, const syn_map_run *run,
                   ptrdiff_t count) {
@@ -21,9 +21,10 @@ void syn_run_span(syn_map_kernel *kernel, syn_span_sizes sizes, const syn_map_ru
     if (!run->step[i]) continue;
     part.in[i] += start * sizes.in[i];
     if (repeats) continue;
-    SYN_UNROLL for (ptrdiff_t at = 0; at < BLOCK_BYTES; at += SYN_VECTOR) {
+    // Only the vectors that the tail does not fill need zeros.
+    for (ptrdiff_t at = tail * sizes.in[i] & -SYN_VECTOR; at < SYN_BLOCK * sizes.in[i];
+         at += SYN_VECTOR)
       wasm_v128_store(padded[i] + at, wasm_i32x4_splat(0));
-    }
     syn_copy_bytes(padded[i], part.in[i], tail * sizes.in[i]);
     part.in[i] = padded[i];
   }

@@ -156,6 +156,28 @@ SYN_INLINE void wrap_f32(char *out, const char *in) {
 
 SYN_BLOCK_KERNEL(f32_to_32, 4, wrap_f32(out, a))
 
+// A block of complex numbers is twice as many parts, and not worth unrolling.
+#define COMPLEX_CAST(name, in_size, out_size, expression)                                          \
+  SYN_BLOCK_KERNEL(                                                                                \
+      name, out_size, for (ptrdiff_t i = 0; i < (out_size); i++) {                                 \
+        const char *p = a + i * (SYN_VECTOR * (in_size) / (out_size));                             \
+        wasm_v128_store(out + i * SYN_VECTOR, expression);                                         \
+      })
+
+SYN_INLINE v128_t either_part(v128_t a, v128_t b) {
+  return wasm_v128_or(syn_zip_low(a, b, 8), syn_zip_high(a, b, 8));
+}
+
+COMPLEX_CAST(f64_to_c128, 8, 16, wasm_v128_load64_zero(p))
+COMPLEX_CAST(c64_to_c128, 8, 16, f32_to_f64_load(p))
+COMPLEX_CAST(c128_to_c64, 16, 8, f64_to_f32_load(p))
+COMPLEX_CAST(c128_to_f64, 16, 8, syn_zip_low(at(p, 0), at(p, 1), 8))
+// These two give a float that is zero only if both parts are.
+COMPLEX_CAST(either_f32, 8, 4,
+             wasm_v128_or(syn_low_words(at(p, 0), at(p, 1)),
+                          wasm_i32x4_shuffle(at(p, 0), at(p, 1), 1, 3, 5, 7)))
+COMPLEX_CAST(either_f64, 16, 8, either_part(at(p, 0), at(p, 1)))
+
 static syn_cast_hop hop(syn_map_kernel *kernel, syn_dtype result) {
   return (syn_cast_hop){kernel, result};
 }
@@ -193,7 +215,18 @@ static syn_cast_hop integer_to_float(syn_dtype from, syn_dtype to) {
   return hop(is_signed ? i64_to_f32 : u64_to_f32, SYN_FP32);
 }
 
+static syn_cast_hop from_complex(syn_dtype from, syn_dtype to) {
+  const bool is_wide = from == SYN_COMPLEX128;
+  if (syn_is_complex(to)) return hop(is_wide ? c128_to_c64 : c64_to_c128, to);
+  if (to == SYN_BOOL) return hop(is_wide ? either_f64 : either_f32, syn_real_dtype(from));
+  return hop(is_wide ? c128_to_f64 : narrow_64_to_32, syn_real_dtype(from));
+}
+
 syn_cast_hop syn_next_hop(syn_dtype from, syn_dtype to) {
+  if (syn_is_complex(from)) return from_complex(from, to);
+  // Widening an fp32's bits puts a zero after it.
+  if (from == syn_real_dtype(to)) return hop(from == SYN_FP32 ? u32_to_64 : f64_to_c128, to);
+  to = syn_real_dtype(to);
   if (to == SYN_BOOL) return hop(nonzero[from], to);
   if (syn_is_float(from)) return from_float(from, to);
   if (syn_is_float(to)) return integer_to_float(from, to);

@@ -1,4 +1,4 @@
-// Conversions between dtypes. The 182 pairs share a few dozen kernels by going in hops.
+// Conversions between dtypes. The 240 pairs share a few dozen kernels by going in hops.
 #pragma once
 
 #include "kernels/map.h"
@@ -8,5 +8,6 @@ typedef struct syn_cast_hop {
   syn_dtype result;
 } syn_cast_hop;
 
-// The first hop on the way from `from` to a different dtype `to`.
+// The first hop on the way from `from` to a different dtype `to`. From a complex dtype to a real
+// one it takes the real part, which ops refuse beforehand with syn_check_cast.
 syn_cast_hop syn_next_hop(syn_dtype from, syn_dtype to);

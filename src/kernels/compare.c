@@ -95,9 +95,14 @@ SYN_BLOCK_KERNEL(where_8, 1, where_block(out, a, b, c, 1))
 SYN_BLOCK_KERNEL(where_16, 2, where_block(out, a, b, c, 2))
 SYN_BLOCK_KERNEL(where_32, 4, where_block(out, a, b, c, 4))
 SYN_BLOCK_KERNEL(where_64, 8, where_block(out, a, b, c, 8))
+SYN_BLOCK_KERNEL(
+    where_128, 16, for (ptrdiff_t i = 0; i < SYN_BLOCK; i++) {
+      wasm_v128_store(out + i * SYN_VECTOR, wasm_v128_load((a[i] ? b : c) + i * SYN_VECTOR));
+    })
 syn_kernel_table syn_where_kernels = {
-    SYN_ANY_SIGN(where),   [SYN_BOOL] = where_8,  [SYN_INT4] = where_8, [SYN_FP16] = where_16,
-    [SYN_BF16] = where_16, [SYN_FP32] = where_32, [SYN_FP64] = where_64};
+    SYN_ANY_SIGN(where),   [SYN_BOOL] = where_8,       [SYN_INT4] = where_8,
+    [SYN_FP16] = where_16, [SYN_BF16] = where_16,      [SYN_FP32] = where_32,
+    [SYN_FP64] = where_64, [SYN_COMPLEX64] = where_64, [SYN_COMPLEX128] = where_128};
 
 SYN_INLINE void tolerance_block(char *out, const char *a, const char *b, const char *c) {
   for (ptrdiff_t at = 0; at < 8 * SYN_VECTOR; at += SYN_VECTOR) {

@@ -36,7 +36,7 @@ SYN_INLINE v128_t reverse_lanes(v128_t v, ptrdiff_t size) {
     return wasm_i8x16_shuffle(v, v, 15, 14, 13, 12, 11, 10, 9, 8, 7, 6, 5, 4, 3, 2, 1, 0);
   if (size == 2) return wasm_i16x8_shuffle(v, v, 7, 6, 5, 4, 3, 2, 1, 0);
   if (size == 4) return wasm_i32x4_shuffle(v, v, 3, 2, 1, 0);
-  return wasm_i64x2_shuffle(v, v, 1, 0);
+  return size == 8 ? wasm_i64x2_shuffle(v, v, 1, 0) : v;
 }
 
 // Fills whole vectors of a contiguous row, and returns how many elements that was.
@@ -63,6 +63,10 @@ SYN_INLINE ptrdiff_t gather_vectors(char *target, const char *source, ptrdiff_t 
       v = wasm_v128_load32_lane(source + at + 2 * step, v, 2);
       wasm_v128_store(target, wasm_v128_load32_lane(source + at + 3 * step, v, 3));
     }
+  } else if (size == 8) {
+    for (ptrdiff_t at = 0; target != end; target += SYN_VECTOR, at += 2 * step)
+      wasm_v128_store(
+          target, wasm_v128_load64_lane(source + at + step, wasm_v128_load64_zero(source + at), 1));
   } else {
     return 0;
   }
@@ -196,6 +200,8 @@ void syn_copy_2d(syn_window target, syn_window source, ptrdiff_t rows, ptrdiff_t
                   cols - col, 4);
   } else if (size == 8) {
     copy_elements(target, source, rows, cols, 8);
+  } else if (size == 16) {
+    copy_strided(target, source, rows, cols, 16);
   } else if (size == 2) {
     copy_elements(target, source, rows, cols, 2);
   } else {

@@ -35,6 +35,8 @@ void syn_pick_items(const syn_index_run *run) {
     pick(*run, 4);
   else if (bytes == 8)
     pick(*run, 8);
+  else if (bytes == 16)
+    pick(*run, 16);
   else
     for (ptrdiff_t i = 0; i < run->count; i++)
       syn_copy_bytes(run->packed + i * bytes, run->spread + run->places[i] * bytes, bytes);
@@ -48,13 +50,19 @@ void syn_pick_items(const syn_index_run *run) {
       statement;                                                                                   \
   }
 
+// A complex number is only as aligned as its parts.
+typedef uint64_t bits_64 __attribute__((aligned(4)));
+typedef float complex_64 __attribute__((vector_size(8), aligned(4)));
+typedef double complex_128 __attribute__((vector_size(16), aligned(8)));
+
 EACH_PLACE(put_8, uint8_t, spread[*place] = *value++)
 EACH_PLACE(put_16, uint16_t, spread[*place] = *value++)
 EACH_PLACE(put_32, uint32_t, spread[*place] = *value++)
-EACH_PLACE(put_64, uint64_t, spread[*place] = *value++)
+EACH_PLACE(put_64, bits_64, spread[*place] = *value++)
+EACH_PLACE(put_128, complex_128, spread[*place] = *value++)
 
 void syn_put_items(const syn_index_run *run) {
-  static syn_index_kernel *const by_size[] = {put_8, put_16, put_32, put_64};
+  static syn_index_kernel *const by_size[] = {put_8, put_16, put_32, put_64, put_128};
   by_size[__builtin_ctz((unsigned)run->bytes)](run);
 }
 
@@ -62,10 +70,13 @@ EACH_PLACE(add_32, uint32_t, spread[*place] += *value++)
 EACH_PLACE(add_64, uint64_t, spread[*place] += *value++)
 EACH_PLACE(add_f32, float, spread[*place] += *value++)
 EACH_PLACE(add_f64, double, spread[*place] += *value++)
+EACH_PLACE(add_c64, complex_64, spread[*place] += *value++)
+EACH_PLACE(add_c128, complex_128, spread[*place] += *value++)
 
 syn_index_kernel *const syn_add_items[SYN_DTYPE_COUNT] = {
-    [SYN_INT32] = add_32,  [SYN_UINT32] = add_32, [SYN_INT64] = add_64,
-    [SYN_UINT64] = add_64, [SYN_FP32] = add_f32,  [SYN_FP64] = add_f64};
+    [SYN_INT32] = add_32,      [SYN_UINT32] = add_32,      [SYN_INT64] = add_64,
+    [SYN_UINT64] = add_64,     [SYN_FP32] = add_f32,       [SYN_FP64] = add_f64,
+    [SYN_COMPLEX64] = add_c64, [SYN_COMPLEX128] = add_c128};
 
 void syn_count_items(const syn_index_run *run) {
   int32_t *counts = (int32_t *)run->spread;

@@ -19,10 +19,11 @@ syn_status syn_wrap(void *data, size_t bytes, syn_dtype dtype, const syn_layout 
   if (bytes < span * width)
     return SYN_FAIL(SHAPE, "shape %T of %t needs %u bytes, but the buffer has %u", &tensor, dtype,
                     (uint64_t)(span * width), (uint64_t)bytes);
-  if ((uintptr_t)data % width)
+  const size_t alignment = syn_dtype_size(syn_real_dtype(dtype));
+  if ((uintptr_t)data % alignment)
     return SYN_FAIL(ARGUMENT,
                     "data is not aligned to the %d bytes of %t; copy it with syn_from_bytes",
-                    (int)width, dtype);
+                    (int)alignment, dtype);
   SYN_TRY(syn_attach_storage(&tensor, 0, layout));
   syn_storage *storage = tensor.storage;
   // A tensor's base is never NULL, even with no elements.
@@ -55,15 +56,16 @@ syn_status syn_from_layout(syn_dtype dtype, const syn_layout *layout, syn_tensor
 
 bool syn_can_cast(syn_dtype from, syn_dtype to) {
   if (!syn_dtype_size(from) || !syn_dtype_size(to)) return false;
+  if (syn_is_complex(from) || syn_is_complex(to)) return syn_is_complex(to);
   return to == SYN_BOOL ? from == SYN_BOOL : syn_is_float(to) || !syn_is_float(from);
 }
 
 // A bool's or an int4's byte could hold a value that the dtype does not.
 static syn_status convert_checked(char *target, syn_dtype to, const char *source, syn_dtype from,
                                   ptrdiff_t count) {
-  enum { CHUNK = 1024 };
+  enum { CHUNK = 512 };
   const syn_dtype stored = syn_width(from) == 1 ? syn_lane_dtype(from) : from;
-  uint64_t aligned[CHUNK];
+  syn_element aligned[CHUNK];
   for (ptrdiff_t done = 0, part; done < count; done += part) {
     part = syn_min(CHUNK, count - done);
     memcpy(aligned, source + done * syn_width(from), (size_t)(part * syn_width(from)));
@@ -80,6 +82,7 @@ static syn_status copy_in(const void *values, size_t length, bool counts_bytes, 
   size_t span;
   SYN_TRY(syn_check_dtype(from));
   SYN_TRY(syn_read_layout(layout, to, &tensor, &span));
+  SYN_TRY(syn_check_cast(from, to));
   if (!syn_can_cast(from, to))
     return SYN_FAIL(DTYPE, "will not cast %t to %t; make a tensor of %t and use syn_cast", from, to,
                     from);
@@ -117,6 +120,7 @@ syn_status syn_to_array(const syn_tensor *a, syn_dtype to, void *values, size_t 
   SYN_BEGIN("to_array", TENSOR(a), ARRAY(values, count > 0));
   syn_tensor array;
   SYN_TRY(syn_new_layout(a->shape, a->rank, to, &array));
+  SYN_TRY(syn_check_cast(a->dtype, to));
   if (count != (size_t)syn_size(a))
     return SYN_FAIL(SHAPE, "shape %T has %d elements, but there is room for %u", a, syn_size(a),
                     (uint64_t)count);

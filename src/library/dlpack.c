@@ -12,6 +12,7 @@ static uint8_t code_of(syn_dtype dtype) {
   if (dtype == SYN_BOOL) return SYN_DL_BOOL;
   if (dtype == SYN_BF16) return SYN_DL_BFLOAT;
   if (syn_is_float(dtype)) return SYN_DL_FLOAT;
+  if (syn_is_complex(dtype)) return SYN_DL_COMPLEX;
   return syn_is_signed(dtype) ? SYN_DL_INT : SYN_DL_UINT;
 }
 

@@ -5,7 +5,14 @@
 
 enum { SYN_DL_MAJOR = 1, SYN_DL_READ_ONLY = 1, SYN_DL_IS_COPIED = 2 };
 enum { SYN_DL_CPU = 1, SYN_DL_CUDA_HOST = 3, SYN_DL_ROCM_HOST = 11 };
-enum { SYN_DL_INT = 0, SYN_DL_UINT = 1, SYN_DL_FLOAT = 2, SYN_DL_BFLOAT = 4, SYN_DL_BOOL = 6 };
+enum {
+  SYN_DL_INT = 0,
+  SYN_DL_UINT = 1,
+  SYN_DL_FLOAT = 2,
+  SYN_DL_BFLOAT = 4,
+  SYN_DL_COMPLEX = 5,
+  SYN_DL_BOOL = 6
+};
 
 typedef struct syn_dl_tensor {
   void *data;

@@ -7,6 +7,7 @@
 #include "compute/copy.h"
 #include "layout/strides.h"
 #include "ops/arguments.h"
+#include "ops/number.h"
 
 syn_status syn_zeros(const int32_t *shape, int32_t rank, syn_dtype dtype, syn_tensor *result) {
   return syn_full(shape, rank, SYN_INTEGER(0), dtype, result);
@@ -68,11 +69,13 @@ static syn_status find_element(const syn_tensor *a, const int32_t *index, int32_
 }
 
 // Through a copy, as the caller's value may be unaligned, or be the element itself.
-static void convert_element(void *target, syn_dtype to, const void *source, syn_dtype from) {
-  uint64_t given = 0, converted;
+static syn_status convert_element(void *target, syn_dtype to, const void *source, syn_dtype from) {
+  SYN_TRY(syn_check_cast(from, to));
+  syn_element given = {0}, converted;
   memcpy(&given, source, syn_dtype_size(from));
   syn_convert_elements(&converted, to, &given, from, 1);
   memcpy(target, &converted, syn_dtype_size(to));
+  return SYN_OK;
 }
 
 syn_status syn_get(const syn_tensor *a, const int32_t *index, int32_t count, syn_dtype dtype,
@@ -80,8 +83,7 @@ syn_status syn_get(const syn_tensor *a, const int32_t *index, int32_t count, syn
   SYN_BEGIN("get", TENSOR(a), ARRAY(index, count), POINTER(value));
   char *element;
   SYN_TRY(find_element(a, index, count, dtype, &element));
-  convert_element(value, dtype, element, a->dtype);
-  return SYN_OK;
+  return convert_element(value, dtype, element, a->dtype);
 }
 
 syn_status syn_set(const syn_tensor *target, const int32_t *index, int32_t count, syn_dtype dtype,
@@ -89,6 +91,5 @@ syn_status syn_set(const syn_tensor *target, const int32_t *index, int32_t count
   SYN_BEGIN("set", TARGET(target), ARRAY(index, count), POINTER(value));
   char *element;
   SYN_TRY(find_element(target, index, count, dtype, &element));
-  convert_element(element, target->dtype, value, dtype);
-  return SYN_OK;
+  return convert_element(element, target->dtype, value, dtype);
 }

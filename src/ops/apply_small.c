@@ -11,7 +11,7 @@ enum { SMALL = 4096 }; // elements: too few for threads
 SYN_INLINE bool needs_no_rule(const syn_elementwise *op, syn_dtype dtype) {
   const unsigned changes_dtype = syn_is_float(dtype) ? SYN_NO_FLOAT : SYN_GIVES_FLOAT;
   return !(op->rules & (changes_dtype | SYN_ON_TRUTH | SYN_WITH_ITSELF)) &&
-         syn_lane_dtype(dtype) == dtype && op->kernels[dtype];
+         syn_lane_dtype(dtype) == dtype && !syn_is_complex(dtype) && op->kernels[dtype];
 }
 
 SYN_INLINE bool is_like(const syn_tensor *tensor, const syn_tensor *first, syn_dtype dtype) {

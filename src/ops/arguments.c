@@ -6,18 +6,20 @@
 
 static syn_status check_number(const char *name, const syn_tensor *number) {
   const syn_dtype dtype = number->dtype;
-  if (!number->rank && !number->offset && syn_width(dtype) == 8) return SYN_OK;
-  return SYN_FAIL(DTYPE, "%s is a plain number of %t; give a double, an int64_t or a uint64_t",
-                  name, dtype);
+  if (!number->rank && !number->offset && syn_width(syn_real_dtype(dtype)) == 8) return SYN_OK;
+  return SYN_FAIL(
+      DTYPE, "%s is a plain number of %t; give a double, an int64_t, a uint64_t or two doubles",
+      name, dtype);
 }
 
 static syn_status check_bytes(const char *name, const syn_tensor *tensor) {
   const ptrdiff_t width = syn_width(tensor->dtype);
+  const size_t alignment = (size_t)syn_width(syn_real_dtype(tensor->dtype));
   if (!tensor->base) return SYN_FAIL(ARGUMENT, "%s has no elements: was it released?", name);
-  if ((uintptr_t)tensor->base % (size_t)width)
+  if ((uintptr_t)tensor->base % alignment)
     return SYN_FAIL(ARGUMENT,
                     "%s is not aligned to the %d bytes of %t; copy it with syn_from_bytes", name,
-                    (int)width, tensor->dtype);
+                    (int)alignment, tensor->dtype);
   if (!syn_size(tensor)) return SYN_OK;
   const syn_reach reach = syn_reach_of(tensor);
   const syn_storage *storage = tensor->storage;

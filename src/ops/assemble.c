@@ -32,7 +32,7 @@ static syn_status join(const syn_tensor *const *tensors, int32_t count, int32_t 
   int64_t length = 0;
   // A float among them settles what uint64 and a signed integer cannot.
   for (int i = 0; i < count; i++)
-    if (syn_is_float(tensors[i]->dtype)) dtype = tensors[i]->dtype;
+    if (syn_is_inexact(tensors[i]->dtype)) dtype = tensors[i]->dtype;
   for (int i = 0; i < count; i++) {
     const syn_tensor *part = tensors[i];
     syn_shape expected = syn_shape_of(&first);
@@ -136,7 +136,7 @@ static syn_status triangle(const syn_tensor *a, int32_t k, bool keeps_lower, syn
   SYN_TRY(syn_copy_as(&source, a->dtype, &kept));
   const ptrdiff_t rows = kept.shape[kept.rank - 2], cols = kept.shape[kept.rank - 1];
   const ptrdiff_t size = syn_width(a->dtype), count = syn_size(&kept);
-  uint64_t zero = 0;
+  syn_element zero = {0};
   // One row of every matrix at a time.
   for (ptrdiff_t row = 0; count && row < rows; row++) {
     const int64_t diagonal = (int64_t)row + k + keeps_lower;

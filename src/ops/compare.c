@@ -31,6 +31,7 @@ syn_status syn_masked_fill(const syn_tensor *a, const syn_tensor *mask, const sy
   SYN_BEGIN("masked_fill", TENSOR(a), OPERAND(mask), OPERAND(value), OUT(out));
   SYN_TRY(syn_check_broadcasts_to(mask, a));
   SYN_TRY(syn_check_broadcasts_to(value, a));
+  SYN_TRY(syn_check_cast(value->dtype, a->dtype));
   return pick(mask, value, a, a->dtype, out);
 }
 

@@ -11,6 +11,7 @@
 syn_status syn_cast(const syn_tensor *a, syn_dtype dtype, syn_tensor *out) {
   SYN_BEGIN("cast", TENSOR(a), OUT(out));
   SYN_TRY(syn_check_dtype(dtype));
+  SYN_TRY(syn_check_cast(a->dtype, dtype));
   const syn_shape shape = syn_shape_of(a);
   syn_tensor target;
   SYN_TRY(syn_open_result(out, &shape, dtype, &target));
@@ -21,6 +22,7 @@ syn_status syn_assign(const syn_tensor *target, const syn_tensor *source) {
   SYN_BEGIN("assign", TARGET(target), OPERAND(source));
   const syn_shape shape = syn_shape_of(target);
   SYN_TRY(syn_check_out(target, &shape, target->dtype));
+  SYN_TRY(syn_check_cast(source->dtype, target->dtype));
   if (source->is_number) {
     if (target->dtype != SYN_BOOL) SYN_TRY(syn_check_number(source, target->dtype));
     syn_element element;
@@ -38,6 +40,7 @@ syn_status syn_assign(const syn_tensor *target, const syn_tensor *source) {
 static syn_status check_conversion(syn_dtype from, syn_dtype to, size_t count) {
   SYN_TRY(syn_check_dtype(from));
   SYN_TRY(syn_check_dtype(to));
+  SYN_TRY(syn_check_cast(from, to));
   if (count <= (size_t)(SYN_MAX_SIZE / syn_max(syn_width(from), syn_width(to)))) return SYN_OK;
   return SYN_FAIL(SHAPE, "%u elements are past the limit of 2 GiB", (uint64_t)count);
 }

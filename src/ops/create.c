@@ -28,7 +28,7 @@ syn_status syn_full(const int32_t *shape, int32_t rank, const syn_tensor *value,
   SYN_TRY(syn_new_tensor(shape, rank, dtype, result));
   syn_element element = {0};
   const syn_tensor typed = syn_number_as(value, dtype, &element);
-  if (element.bits)
+  if (element.words[0] | element.words[1])
     syn_copy_into(result, &typed);
   else
     memset(result->base, 0, (size_t)(syn_size(result) * syn_width(dtype)));
@@ -68,7 +68,10 @@ static syn_status arange_whole(const syn_tensor *start, const syn_tensor *stop,
 syn_status syn_arange(const syn_tensor *start, const syn_tensor *stop, const syn_tensor *step,
                       syn_dtype dtype, syn_tensor *result) {
   SYN_BEGIN("arange", NUMBER(start), NUMBER(stop), NUMBER(step), RESULT(result));
-  SYN_TRY(syn_check_dtype(dtype));
+  SYN_TRY(syn_check_real(dtype));
+  SYN_TRY(syn_check_real(start->dtype));
+  SYN_TRY(syn_check_real(stop->dtype));
+  SYN_TRY(syn_check_real(step->dtype));
   const double from = syn_number_value(start), by = syn_number_value(step);
   const double to = syn_number_value(stop), span = to - from, scale = isfinite(span) ? 1 : 0.5;
   const double count = ceil((to * scale - from * scale) / by / scale);
@@ -94,7 +97,7 @@ syn_status syn_linspace(double start, double stop, int32_t count, syn_dtype dtyp
   if (count < 0) return SYN_FAIL(ARGUMENT, "count must be 0 or more, not %d", count);
   if (!isfinite(start) || !isfinite(stop))
     return SYN_FAIL(ARGUMENT, "start and stop must be finite");
-  const bool floors = !syn_is_float(dtype);
+  const bool floors = !syn_is_inexact(dtype);
   SYN_TRY(check_value(floor(start), dtype));
   SYN_TRY(check_value(floor(stop), dtype));
   SYN_TRY(new_vector(count, dtype, result));

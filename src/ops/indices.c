@@ -36,7 +36,7 @@ syn_status syn_open_indices(const syn_tensor *a, const syn_tensor *indices, int3
   if (count && indices->dtype == SYN_BOOL)
     return SYN_FAIL(DTYPE, "indices must be integers, not bool; to pick rows by a mask, use "
                            "take(mask.nonzero().flatten()), or maskedSelect for single elements");
-  if (count && syn_is_float(indices->dtype))
+  if (count && syn_is_inexact(indices->dtype))
     return SYN_FAIL(DTYPE, "indices must be integers, not %t; convert with to('int32')",
                     indices->dtype);
   // These could wrap into range on their way to int32.

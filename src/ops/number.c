@@ -17,7 +17,7 @@ double syn_number_value(const syn_tensor *number) {
 
 bool syn_number_is_whole(const syn_tensor *number) {
   const double value = syn_number_value(number);
-  return isfinite(value) && value == trunc(value);
+  return isfinite(value) && value == trunc(value) && !syn_is_complex(number->dtype);
 }
 
 uint64_t syn_number_bits(const syn_tensor *number) {
@@ -34,7 +34,7 @@ bool syn_number_distance(const syn_tensor *low, const syn_tensor *high, uint64_t
 }
 
 bool syn_number_fits(const syn_tensor *number, syn_dtype dtype) {
-  if (syn_is_float(dtype)) return true;
+  if (syn_is_inexact(dtype) || syn_is_complex(number->dtype)) return true;
   if (number->dtype == SYN_FP64) {
     const double whole = trunc(syn_number_value(number));
     // The limit is a power of two, which a double holds exactly; the highest value may not be.
@@ -48,6 +48,7 @@ bool syn_number_fits(const syn_tensor *number, syn_dtype dtype) {
 }
 
 syn_status syn_check_number(const syn_tensor *number, syn_dtype dtype) {
+  if (syn_is_complex(number->dtype)) return syn_check_cast(number->dtype, dtype);
   if (syn_number_fits(number, dtype)) return SYN_OK;
   const double value = syn_number_value(number);
   uint64_t bits = *(const uint64_t *)number->base;
@@ -74,7 +75,7 @@ static bool all_between(const double *values, ptrdiff_t count, double low, doubl
 
 syn_status syn_check_numbers(const void *source, syn_dtype from, syn_dtype to, ptrdiff_t count) {
   enum { CHUNK = 256 };
-  if (syn_is_float(to)) return SYN_OK;
+  if (syn_is_inexact(to) || syn_is_complex(from)) return syn_check_cast(from, to);
   const syn_dtype exact = syn_is_float(from) ? SYN_FP64 : from == SYN_UINT64 ? from : SYN_INT64;
   for (ptrdiff_t done = 0, part; done < count; done += part) {
     const char *chunk = (const char *)source + done * syn_width(from);
@@ -99,11 +100,12 @@ syn_tensor syn_number_as(const syn_tensor *number, syn_dtype dtype, syn_element 
 }
 
 syn_status syn_common_dtype(const syn_tensor *const *operands, int count, syn_dtype *dtype) {
-  bool has_tensor = false, has_number = false, has_fraction = false;
+  bool has_tensor = false, has_number = false, has_fraction = false, has_complex = false;
   *dtype = SYN_BOOL;
   for (int i = 0; i < count; i++) {
     if (operands[i]->is_number) {
       has_number = true;
+      has_complex |= operands[i]->dtype == SYN_COMPLEX128;
       has_fraction |= !syn_number_is_whole(operands[i]);
     } else {
       has_tensor = true;
@@ -113,7 +115,8 @@ syn_status syn_common_dtype(const syn_tensor *const *operands, int count, syn_dt
         SYN_TRY(syn_promote(*dtype, operands[i]->dtype, dtype));
     }
   }
-  if (syn_is_float(*dtype)) return SYN_OK;
+  if (has_complex) *dtype = syn_complex_dtype(*dtype);
+  if (syn_is_inexact(*dtype)) return SYN_OK;
   if (has_fraction || !has_tensor)
     *dtype = SYN_FP32;
   else if (has_number && *dtype == SYN_BOOL)

@@ -13,6 +13,7 @@
 syn_status syn_random(syn_rng *rng, const int32_t *shape, int32_t rank, syn_dtype dtype,
                       syn_tensor *result) {
   SYN_BEGIN("random", POINTER(rng), ARRAY(shape, rank), RESULT(result));
+  SYN_TRY(syn_check_real(dtype));
   SYN_TRY(syn_new_tensor(shape, rank, dtype, result));
   const bool is_wide = syn_width(dtype) == 8;
   syn_random_recipe recipe = {SYN_RANDOM_BITS, is_wide ? SYN_UINT64 : SYN_UINT32, 0, NULL};
@@ -34,7 +35,7 @@ static syn_status draw(syn_rng *rng, const int32_t *shape, int32_t rank, syn_dty
 
 static syn_status normal(syn_rng *rng, const int32_t *shape, int32_t rank, double mean, double std,
                          syn_dtype dtype, syn_tensor *result) {
-  SYN_TRY(syn_check_dtype(dtype));
+  SYN_TRY(syn_check_real(dtype));
   if (!isfinite(mean) || !isfinite(std) || std < 0)
     return SYN_FAIL(ARGUMENT, "mean and std must be finite, and std must not be negative");
   syn_rescaling rescaling = {std, mean, -INFINITY, INFINITY, !syn_is_float(dtype)};
@@ -91,7 +92,9 @@ static syn_status uniform_floats(syn_rng *rng, const int32_t *shape, int32_t ran
 syn_status syn_uniform(syn_rng *rng, const int32_t *shape, int32_t rank, const syn_tensor *low,
                        const syn_tensor *high, syn_dtype dtype, syn_tensor *result) {
   SYN_BEGIN("uniform", POINTER(rng), ARRAY(shape, rank), NUMBER(low), NUMBER(high), RESULT(result));
-  SYN_TRY(syn_check_dtype(dtype));
+  SYN_TRY(syn_check_real(dtype));
+  SYN_TRY(syn_check_real(low->dtype));
+  SYN_TRY(syn_check_real(high->dtype));
   if (syn_is_float(dtype))
     return uniform_floats(rng, shape, rank, syn_number_value(low), syn_number_value(high), dtype,
                           result);
@@ -111,6 +114,7 @@ syn_status syn_uniform(syn_rng *rng, const int32_t *shape, int32_t rank, const s
 syn_status syn_bernoulli(syn_rng *rng, const int32_t *shape, int32_t rank, double p,
                          syn_dtype dtype, syn_tensor *result) {
   SYN_BEGIN("bernoulli", POINTER(rng), ARRAY(shape, rank), RESULT(result));
+  SYN_TRY(syn_check_real(dtype));
   if (!(p >= 0 && p <= 1)) return SYN_FAIL(ARGUMENT, "p must be from 0 to 1");
   const syn_random_recipe recipe = {SYN_RANDOM_BELOW, SYN_INT32,
                                     .span = (uint64_t)rint(p * 0x1p31)};
@@ -137,6 +141,7 @@ static syn_status accumulate_weights(double *sums, ptrdiff_t size, ptrdiff_t len
 syn_status syn_multinomial(syn_rng *rng, const syn_tensor *weights, int32_t count,
                            syn_tensor *result) {
   SYN_BEGIN("multinomial", POINTER(rng), TENSOR(weights), RESULT(result));
+  SYN_TRY(syn_check_real(weights->dtype));
   const int32_t last = weights->rank - 1;
   if (last < 0 || weights->shape[last] == 0)
     return SYN_FAIL(SHAPE, "shape %T has no weights along a last axis", weights);

@@ -21,16 +21,18 @@ typedef struct scattering {
 // so many of the `count` values along `axis` may meet in one place that the sum would drift.
 static syn_dtype sum_dtype(const syn_tensor *a, int32_t axis, int32_t count, int32_t values) {
   enum { MANY = 1024, MOST_DOUBLES = SYN_MAX_SIZE / 32 };
-  if (!syn_is_float(a->dtype)) return syn_width(a->dtype) >= 4 ? a->dtype : SYN_INT32;
+  if (!syn_is_inexact(a->dtype)) return syn_width(a->dtype) >= 4 ? a->dtype : SYN_INT32;
   // Widening all of a large tensor for a few values would take longer than the op.
   const bool is_worth_it = count > MANY && count > a->shape[axis] / 4 && values <= MOST_DOUBLES;
-  return is_worth_it ? SYN_FP64 : syn_lane_dtype(a->dtype);
+  if (!is_worth_it) return syn_lane_dtype(a->dtype);
+  return syn_is_complex(a->dtype) ? SYN_COMPLEX128 : SYN_FP64;
 }
 
 // Makes the values, `source` as the dtype of `a` and broadcast to `shape`, and the result, a copy
 // of `a`. Both are contiguous and of dtype `work`.
 static syn_status open_copies(scattering *s, const syn_tensor *a, const syn_tensor *source,
                               const syn_shape *shape, syn_dtype work) {
+  SYN_TRY(syn_check_cast(source->dtype, a->dtype));
   syn_element element;
   syn_tensor typed = syn_borrow(source);
   if (source->is_number) {
@@ -111,14 +113,16 @@ typedef struct slices_job {
 static void add_slices(const void *context, ptrdiff_t begin, ptrdiff_t end, int worker) {
   const slices_job *job = context;
   const scattering *s = job->s;
-  const syn_dtype work = s->result.dtype;
+  // Complex numbers add part by part.
+  const syn_dtype work = syn_real_dtype(s->result.dtype);
   const uint8_t size = (uint8_t)syn_width(work);
-  const ptrdiff_t count = syn_size(&s->places), inner = s->result.strides[job->axis],
-                  bytes = inner * size;
+  const ptrdiff_t width = syn_width(s->result.dtype);
+  const ptrdiff_t count = syn_size(&s->places), bytes = s->result.strides[job->axis] * width,
+                  inner = bytes / size;
   const int64_t length = s->result.shape[job->axis], first = length * begin / job->owners,
                 stop = length * end / job->owners;
   const int32_t *list = s->places.base;
-  const char *value = syn_data(&s->values), *last = value + syn_size(&s->values) * size;
+  const char *value = syn_data(&s->values), *last = value + syn_size(&s->values) * width;
   (void)worker;
   for (char *slab = s->result.base; value != last; slab += length * bytes) {
     for (ptrdiff_t i = 0; i < count; i++, value += bytes) {

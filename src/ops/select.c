@@ -46,7 +46,7 @@ syn_status syn_masked_select(const syn_tensor *a, const syn_tensor *mask, syn_te
 syn_status syn_bincount(const syn_tensor *a, int32_t length, syn_tensor *out) {
   SYN_BEGIN("bincount", TENSOR(a), OUT(out));
   if (a->rank != 1) return SYN_FAIL(SHAPE, "needs a 1-d tensor, not shape %T; flatten it first", a);
-  if (a->shape[0] && syn_is_float(a->dtype))
+  if (a->shape[0] && syn_is_inexact(a->dtype))
     return SYN_FAIL(DTYPE, "needs integers, not %t; convert with to('int32')", a->dtype);
   if (length < 0) return SYN_FAIL(ARGUMENT, "length must be 0 or more, not %d", length);
   int64_t range[2] = {0, -1};

@@ -1,6 +1,8 @@
 #include <synor/view.h>
 
+#include "base/dtype.h"
 #include "compute/temporary.h"
+#include "layout/parts.h"
 #include "layout/strides.h"
 #include "ops/arguments.h"
 
@@ -208,6 +210,22 @@ syn_status syn_split(const syn_tensor *a, const int32_t *sizes, int32_t count, i
     views[i] = syn_narrowed(a, axis, start, sizes ? sizes[i] : length / count);
     views[i] = syn_retain(&views[i]);
   }
+  return SYN_OK;
+}
+
+syn_status syn_real_view(const syn_tensor *a, syn_tensor *view) {
+  SYN_BEGIN("real", LAYOUT(a), RESULT(view));
+  const syn_tensor part = syn_is_complex(a->dtype) ? syn_part_of(a, 0) : *a;
+  *view = syn_retain(&part);
+  return SYN_OK;
+}
+
+syn_status syn_imag_view(const syn_tensor *a, syn_tensor *view) {
+  SYN_BEGIN("imag", LAYOUT(a), RESULT(view));
+  if (!syn_is_complex(a->dtype))
+    return SYN_FAIL(DTYPE, "%t has no imaginary part to view; use zeros", a->dtype);
+  const syn_tensor part = syn_part_of(a, 1);
+  *view = syn_retain(&part);
   return SYN_OK;
 }
 
