@@ -1,0 +1,59 @@
+// The parameters that reductions share.
+import { fail, kind, type Tensor } from '../../core.ts';
+import type { DType } from '../../engine/dtypes.ts';
+import type { Axes, DTypeLike } from '../../types.ts';
+import { array, dtype, keepDims, out } from '../parameters.ts';
+
+export interface AxisOptions {
+  axis?: Axes | null;
+  out?: Tensor;
+  keepDims?: boolean;
+}
+
+export interface OneAxisOptions extends AxisOptions {
+  axis?: number | null;
+}
+
+export interface TotalOptions extends AxisOptions {
+  /** The elements are converted to this first, and the result has it. */
+  dtype?: DTypeLike | null;
+}
+
+export interface SpreadOptions extends TotalOptions {
+  /** The divisor is the count less this. */
+  ddof?: number;
+  /** The standard's name for `ddof`. */
+  correction?: number;
+}
+
+export const anyAxes = () => kind.positionOrKey(kind.axes('axis'));
+
+export const overAxes = () => [array('a'), anyAxes(), out(), keepDims()] as const;
+
+export const overOneAxis = () =>
+  [array('a'), kind.positionOrKey(kind.axis()), out(), keepDims()] as const;
+
+export const ofTotal = () =>
+  [array('a'), anyAxes(), kind.positionOrKey(dtype()), out(), keepDims()] as const;
+
+export const ofSpread = () =>
+  [...ofTotal(), kind.key(kind.real('ddof')), kind.key(kind.real('correction'))] as const;
+
+export function ddofOf(op: string, ddof?: number, correction?: number): number {
+  if (ddof !== undefined && correction !== undefined)
+    fail('argument', op, 'ddof and correction mean the same; give only one');
+  const given = ddof ?? correction ?? 0;
+  return Number.isFinite(given) ? given : fail('argument', op, `ddof must be finite, not ${given}`);
+}
+
+export const isInexact = (dtype: DType): boolean => /^(fp|bf|complex)/.test(dtype);
+
+export const converted = (a: Tensor, dtype?: DType): Tensor =>
+  !dtype || dtype === a.dtype ? a : a.to(dtype);
+
+/** `a` in the dtype that was asked of a statistic whose result has fractions. */
+export function inFractions(op: string, a: Tensor, dtype?: DType): Tensor {
+  if (dtype && !isInexact(dtype))
+    fail('dtype', op, `dtype must be a float, not ${dtype}; convert the result instead`);
+  return converted(a, dtype);
+}
