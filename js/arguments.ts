@@ -1,6 +1,6 @@
 // Checks that arguments have the JavaScript types that can be passed on. The engine checks values.
 import { MAX_SIZE } from './engine/abi.ts';
-import { codeOfArray, type Scalar } from './engine/dtypes.ts';
+import { type Complex, codeOfArray, type Element, type Scalar } from './engine/dtypes.ts';
 import { type ErrorCode, fail, show } from './engine/errors.ts';
 import { isTensor } from './handle.ts';
 
@@ -56,7 +56,19 @@ export function shapeOf(op: string, value: unknown): number[] {
   return shape;
 }
 
-/** A value to store in an element. */
+export function isComplex(value: unknown): value is Complex {
+  return (
+    typeof (value as Complex | null)?.re === 'number' && typeof (value as Complex).im === 'number'
+  );
+}
+
+/** A value to store in an element. A complex one is copied, so that it cannot change later. */
+export function elementOf(op: string, value: unknown): Element {
+  return typeof value === 'object' && isComplex(value)
+    ? { re: +value.re, im: +value.im }
+    : scalarOf(op, value);
+}
+
 export function scalarOf(op: string, value: unknown): Scalar {
   if (typeof value === 'number' || typeof value === 'bigint') return value;
   if (typeof value === 'boolean') return Number(value);
@@ -81,7 +93,13 @@ export function flag(op: string, name: string, value: unknown): boolean {
 
 /** Whether a value in an optional argument's place is really the options. */
 export function isOptions(value: unknown): value is object {
-  return typeof value === 'object' && value !== null && !isList(value) && !isTensor(value);
+  return (
+    typeof value === 'object' &&
+    value !== null &&
+    !isList(value) &&
+    !isTensor(value) &&
+    !isComplex(value)
+  );
 }
 
 const NO_OPTIONS = Object.freeze({});

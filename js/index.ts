@@ -1,6 +1,7 @@
 export { configure, engineInfo, Shape, scope, seed, Tensor, TensorError } from './core.ts';
 export type {
   ArrayOf,
+  Complex,
   Copy,
   DType,
   DTypeLike,

@@ -3,6 +3,7 @@ export {
   countOf,
   flag,
   integer,
+  isComplex,
   isList,
   isOptions,
   limitArguments,
@@ -22,7 +23,7 @@ export {
   switchEngine,
   withSizeLimit,
 } from './engine/call.ts';
-export { NAMES as DTYPE_NAMES, WIDTHS } from './engine/dtypes.ts';
+export { isComplexDtype, NAMES as DTYPE_NAMES, WIDTHS } from './engine/dtypes.ts';
 export { fail, show } from './engine/errors.ts';
 export { withBytes } from './engine/export.ts';
 export {
@@ -45,7 +46,7 @@ export { Storage } from './engine/storage.ts';
 export { checkAlive, isView, release, View } from './engine/view.ts';
 export { anyViewOf, findView, isTensor, viewOf, wrap } from './handle.ts';
 export { apply, argumentsOf } from './op/apply.ts';
-export { computes, define, definition, maps } from './op/definition.ts';
+export { computes, define, definition, maps, views } from './op/definition.ts';
 export * as kind from './op/parameters.ts';
 export { isWatched, perform, watching } from './op/watch.ts';
 export { adoptBytes, byteSizeOf, bytesIn, newBytes } from './ops/bytes.ts';

@@ -1,7 +1,7 @@
 // The same Tensor class, typed as the Synor SDK types it.
 import { Tensor as FullTensor } from './core.ts';
-import type { Scalar } from './engine/dtypes.ts';
-import type { FromOptions, NestedValues, Payload } from './types.ts';
+import type { Complex, Scalar } from './engine/dtypes.ts';
+import type { FromOptions, NestedComplex, NestedValues, Payload } from './types.ts';
 
 /** The dtypes that the SDK names. */
 export type Precision = 'fp64' | 'fp32' | 'fp16' | 'bf16' | 'int8' | 'int4';
@@ -23,10 +23,10 @@ export interface Tensor extends FullTensor {
   readonly data: Elements;
   readonly dtype: Precision;
   get(...index: number[]): number;
-  get<T extends Scalar>(...index: number[]): T;
+  get<T extends Scalar | Complex>(...index: number[]): T;
   /** Typed as an array, as in the SDK, though a 0-d tensor gives its number. */
   toArray(): Nested[] | (Nested[] & number);
-  toArray<T extends NestedValues>(): T;
+  toArray<T extends NestedValues | NestedComplex>(): T;
   reshape(shape: readonly number[]): Tensor;
   to(dtype: Precision, options?: { copy?: boolean }): Tensor;
   to(...args: Parameters<FullTensor['to']>): FullTensor;

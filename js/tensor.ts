@@ -1,8 +1,9 @@
 /// <reference lib="esnext.disposable" preserve="true" />
 
-import { limitArguments, scalarOf } from './arguments.ts';
+import { elementOf, limitArguments } from './arguments.ts';
 import {
   type ArrayOf,
+  type Complex,
   type Copy,
   type DType,
   type DTypeLike,
@@ -23,7 +24,9 @@ import { inspect } from './ops/print.ts';
 import { track } from './scope.ts';
 import type {
   Axes,
+  ComplexLike,
   FromOptions,
+  NestedComplex,
   NestedValues,
   PadWidths,
   Payload,
@@ -135,8 +138,9 @@ export class Tensor {
   /**
    * From nested arrays (`fp32` by default), or from a typed array, which the tensor aliases unless
    * `dtype` differs or `copy` is set. A value that does not fit an integer dtype is an error.
+   * For a complex dtype, a typed array holds the parts in turn.
    */
-  static from(data: TensorLike, dtype?: DTypeLike | FromOptions, options?: FromOptions): Tensor {
+  static from(data: ComplexLike, dtype?: DTypeLike | FromOptions, options?: FromOptions): Tensor {
     return apply(ops.from, undefined, arguments);
   }
 
@@ -156,12 +160,12 @@ export class Tensor {
   }
 
   /** `value` in every element. */
-  static full(shape: readonly number[], value: Scalar, dtype?: DTypeLike): Tensor {
+  static full(shape: readonly number[], value: Scalar | Complex, dtype?: DTypeLike): Tensor {
     return apply(ops.full, undefined, arguments);
   }
 
   /** A 0-d tensor. */
-  static scalar(value: Scalar, dtype?: DTypeLike): Tensor {
+  static scalar(value: Scalar | Complex, dtype?: DTypeLike): Tensor {
     return apply(ops.scalar, undefined, arguments);
   }
 
@@ -259,22 +263,22 @@ export class Tensor {
 
   /** One element. A negative index is out of bounds. */
   get(...index: number[]): Scalar;
-  /** The same, where `T` names the result. */
-  get<T extends Scalar>(...index: number[]): T;
-  get(...index: number[]): Scalar {
+  /** The same, where `T` names the result: `z.get<Complex>(0)`. */
+  get<T extends Scalar | Complex>(...index: number[]): T;
+  get(...index: number[]): Scalar | Complex {
     return getElement(viewOf('get', this), index);
   }
 
   /** Writes one element. Integers truncate and wrap, as in a typed array. */
-  set(value: Scalar, ...index: number[]): void {
-    setElement(viewOf('set', this), scalarOf('set', value), index);
+  set(value: Scalar | Complex, ...index: number[]): void {
+    setElement(viewOf('set', this), elementOf('set', value), index);
   }
 
   /** The value of a tensor with one element. */
   item(): Scalar;
   /** The same, where `T` names the result: `t.sum().item<number>() / 2`. */
-  item<T extends Scalar>(): T;
-  item(): Scalar {
+  item<T extends Scalar | Complex>(): T;
+  item(): Scalar | Complex {
     limitArguments('item', 0, arguments);
     return getItem(viewOf('item', this));
   }
@@ -282,7 +286,7 @@ export class Tensor {
   /** Nested arrays; a 0-d tensor gives its value. */
   toArray(): NestedValues;
   /** The same, where `T` names the result: `t.toArray<number[][]>()`. */
-  toArray<T extends NestedValues>(): T;
+  toArray<T extends NestedValues | NestedComplex>(): T;
   toArray(): NestedValues {
     return apply(ops.toArray, this, arguments);
   }
@@ -332,7 +336,9 @@ export class Tensor {
         'Tensor',
         'a tensor with axes is not a number; use item(), or methods such as lt()',
       );
-    const value = this.item();
+    const value = this.item<Scalar | Complex>();
+    if (typeof value === 'object')
+      fail('dtype', 'Tensor', 'a complex tensor is not a number; use item(), or abs()');
     // A sum of integers is 64 bits wide, and should still mix with numbers where that is exact.
     return Number.isSafeInteger(Number(value)) ? Number(value) : value;
   }
@@ -452,7 +458,7 @@ export class Tensor {
   }
 
   /** Pads with `value`. `widths` is as NumPy's: a number, `[before, after]`, or one such pair per axis. */
-  pad(widths: PadWidths, value?: Scalar): Tensor {
+  pad(widths: PadWidths, value?: Scalar | Complex): Tensor {
     return apply(ops.pad, this, arguments);
   }
 
@@ -469,34 +475,34 @@ export class Tensor {
   // ── In place
 
   /** Writes `source`, broadcast and cast, into this tensor. The two may overlap. */
-  assign(source: Operand): this {
+  assign(source: Operand | Complex): this {
     return apply(ops.assign, this, arguments);
   }
 
   /** Writes `value` into every element. */
-  fill(value: Scalar): this {
+  fill(value: Scalar | Complex): this {
     return apply(ops.fill, this, arguments);
   }
 
   // ── Arithmetic
 
   /** `this + other`. */
-  add(other: Operand, options?: OutOptions): Tensor {
+  add(other: Operand | Complex, options?: OutOptions): Tensor {
     return apply(ops.add, this, arguments);
   }
 
   /** `this - other`. */
-  sub(other: Operand, options?: OutOptions): Tensor {
+  sub(other: Operand | Complex, options?: OutOptions): Tensor {
     return apply(ops.sub, this, arguments);
   }
 
   /** `this * other`. */
-  mul(other: Operand, options?: OutOptions): Tensor {
+  mul(other: Operand | Complex, options?: OutOptions): Tensor {
     return apply(ops.mul, this, arguments);
   }
 
   /** `this / other`; integers give `fp32`. */
-  div(other: Operand, options?: OutOptions): Tensor {
+  div(other: Operand | Complex, options?: OutOptions): Tensor {
     return apply(ops.div, this, arguments);
   }
 
@@ -516,7 +522,7 @@ export class Tensor {
   }
 
   /** `this ** other`. A negative integer exponent of an integer is an error. */
-  pow(other: Operand, options?: OutOptions): Tensor {
+  pow(other: Operand | Complex, options?: OutOptions): Tensor {
     return apply(ops.pow, this, arguments);
   }
 
@@ -648,12 +654,12 @@ export class Tensor {
   // ── Compare
 
   /** `this == other`, as `bool`. */
-  eq(other: Operand, options?: OutOptions): Tensor {
+  eq(other: Operand | Complex, options?: OutOptions): Tensor {
     return apply(ops.eq, this, arguments);
   }
 
   /** `this != other`, as `bool`. */
-  ne(other: Operand, options?: OutOptions): Tensor {
+  ne(other: Operand | Complex, options?: OutOptions): Tensor {
     return apply(ops.ne, this, arguments);
   }
 
@@ -678,17 +684,17 @@ export class Tensor {
   }
 
   /** Whether both are nonzero. */
-  logicalAnd(other: Operand, options?: OutOptions): Tensor {
+  logicalAnd(other: Operand | Complex, options?: OutOptions): Tensor {
     return apply(ops.logicalAnd, this, arguments);
   }
 
   /** Whether either is nonzero. */
-  logicalOr(other: Operand, options?: OutOptions): Tensor {
+  logicalOr(other: Operand | Complex, options?: OutOptions): Tensor {
     return apply(ops.logicalOr, this, arguments);
   }
 
   /** Whether exactly one is nonzero. */
-  logicalXor(other: Operand, options?: OutOptions): Tensor {
+  logicalXor(other: Operand | Complex, options?: OutOptions): Tensor {
     return apply(ops.logicalXor, this, arguments);
   }
 
@@ -708,22 +714,27 @@ export class Tensor {
   }
 
   /** `a` where `mask` is nonzero, and `b` elsewhere. */
-  static where(mask: Tensor, a: Operand, b: Operand, options?: OutOptions): Tensor {
+  static where(
+    mask: Tensor,
+    a: Operand | Complex,
+    b: Operand | Complex,
+    options?: OutOptions,
+  ): Tensor {
     return apply(ops.where, undefined, arguments);
   }
 
   /** A copy with `value` where `mask`, which broadcasts to this tensor, is nonzero. */
-  maskedFill(mask: Tensor, value: Operand, options?: OutOptions): Tensor {
+  maskedFill(mask: Tensor, value: Operand | Complex, options?: OutOptions): Tensor {
     return apply(ops.maskedFill, this, arguments);
   }
 
   /** Whether shapes and values are the same. NaN equals nothing. */
-  equals(other: Operand): boolean {
+  equals(other: Operand | Complex): boolean {
     return apply(ops.equals, this, arguments);
   }
 
   /** Whether `|this - other| <= atol + rtol * |other|` throughout. The defaults are 1e-5 and 1e-8. */
-  allClose(other: Operand, options?: { rtol?: number; atol?: number }): boolean {
+  allClose(other: Operand | Complex, options?: { rtol?: number; atol?: number }): boolean {
     return apply(ops.allClose, this, arguments);
   }
 
@@ -881,7 +892,7 @@ export class Tensor {
   }
 
   /** A copy with slice `i` of `source` added to slice `indices[i]`. */
-  indexAdd(indices: Indices, source: Operand, axis?: number): Tensor {
+  indexAdd(indices: Indices, source: Operand | Complex, axis?: number): Tensor {
     return apply(ops.indexAdd, this, arguments);
   }
 
@@ -891,12 +902,12 @@ export class Tensor {
   }
 
   /** A copy with, for axis 0, `result[indices[i][j]][j] = source[i][j]`. The last write wins. */
-  scatter(indices: Indices, source: Operand, axis?: number): Tensor {
+  scatter(indices: Indices, source: Operand | Complex, axis?: number): Tensor {
     return apply(ops.scatter, this, arguments);
   }
 
   /** As `scatter`, but adds. */
-  scatterAdd(indices: Indices, source: Operand, axis?: number): Tensor {
+  scatterAdd(indices: Indices, source: Operand | Complex, axis?: number): Tensor {
     return apply(ops.scatterAdd, this, arguments);
   }
 

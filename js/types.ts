@@ -1,8 +1,14 @@
 // Public types that do not mention Tensor.
-import type { DType, DTypeName, Scalar, TypedArray } from './engine/dtypes.ts';
+import type { Complex, DType, DTypeName, Scalar, TypedArray } from './engine/dtypes.ts';
 
 /** A value, nested arrays of values, or a typed array. Rows may be typed arrays. */
 export type TensorLike = Scalar | boolean | TypedArray | Uint8ClampedArray | readonly TensorLike[];
+
+/** The same, where values may be complex. */
+export type ComplexLike = TensorLike | Complex | readonly ComplexLike[];
+
+/** What `toArray()` gives for a complex tensor. */
+export type NestedComplex = Complex | NestedComplex[];
 
 /** What `toArray()` gives. */
 export type NestedValues = Scalar | NestedValues[];

@@ -1,7 +1,7 @@
 // What decides whether a trace fits a call: everything about the arguments but the tensors' values.
-import { checkAlive, fail, findView, show } from '../core.ts';
+import { checkAlive, fail, findView, show, WIDTHS } from '../core.ts';
 import type { Storage } from '../engine/storage.ts';
-import type { View } from '../engine/view.ts';
+import type { Layout, View } from '../engine/view.ts';
 import { branchOf, checkDepth } from '../tree.ts';
 
 export interface Signature {
@@ -69,6 +69,9 @@ function visitInstance(tokens: unknown[], root: unknown): void {
   }
 }
 
+// In bytes, as a complex tensor and its parts count elements differently.
+const startOf = ({ offset, dtype }: Layout) => offset * WIDTHS[dtype];
+
 /** `receiver` is the call's `this`, which counts only by its identity. */
 export function signatureOf(receiver: unknown, args: readonly unknown[]): Signature {
   const signature: Signature = { tokens: [receiver], tensors: [], views: [] };
@@ -83,7 +86,7 @@ export function signatureOf(receiver: unknown, args: readonly unknown[]): Signat
       firsts?.set(storage, i);
       continue;
     }
-    const distance = layout.offset - views[first].layout.offset;
+    const distance = startOf(layout) - startOf(views[first].layout);
     // The function can tell one tensor given twice from two views of it.
     tokens.push(MARKS.shared, i, first, distance, tensors.indexOf(tensors[i], first));
   }

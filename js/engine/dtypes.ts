@@ -70,6 +70,9 @@ export interface Complex {
   im: number;
 }
 
+/** @internal What an element of any dtype reads as. */
+export type Element = Scalar | Complex;
+
 interface ArrayType {
   new (length: number): TypedArray;
   new (buffer: ArrayBufferLike, byteOffset: number, length: number): TypedArray;
@@ -92,16 +95,18 @@ const TRAITS: Record<DType, [bits: ArrayType, seenAs?: DType]> = {
   bf16: [Uint16Array, 'fp32'],
   fp32: [Float32Array],
   fp64: [Float64Array],
-  complex64: [Float32Array, 'fp32'],
-  complex128: [Float64Array, 'fp64'],
+  complex64: [Float32Array],
+  complex128: [Float64Array],
 };
 
 /** @internal All by code. */
 export const NAMES = Object.keys(Dtype) as DType[];
 /** @internal */
 export const ARRAYS = NAMES.map((name) => TRAITS[name][0]);
+/** @internal How many items of its array an element takes. */
+export const PARTS = NAMES.map((name) => (isComplexDtype(Dtype[name]) ? 2 : 1));
 /** @internal */
-export const WIDTHS = ARRAYS.map((type) => type.BYTES_PER_ELEMENT);
+export const WIDTHS = ARRAYS.map((type, code) => type.BYTES_PER_ELEMENT * PARTS[code]);
 /** @internal */
 export const SEEN_AS = NAMES.map((name) => Dtype[TRAITS[name][1] ?? name]);
 
@@ -116,10 +121,9 @@ for (const [spelling, name] of Object.entries(SPELLINGS)) CODES.set(spelling, Dt
 
 // By tag, because `instanceof` refuses arrays from another realm.
 const BY_TAG = new Map<string, Code>([
-  ...NAMES.filter((name) => !TRAITS[name][1]).map((name): [string, Code] => [
-    new TRAITS[name][0](0)[Symbol.toStringTag],
-    Dtype[name],
-  ]),
+  ...NAMES.filter((name) => !TRAITS[name][1] && !isComplexDtype(Dtype[name])).map(
+    (name): [string, Code] => [new TRAITS[name][0](0)[Symbol.toStringTag], Dtype[name]],
+  ),
   ['Uint8ClampedArray', Dtype.uint8],
   ['Float16Array', Dtype.fp16],
 ]);
@@ -140,6 +144,16 @@ export function codeOfArray(value: unknown): Code | undefined {
 }
 
 /** @internal */
+export function isComplexDtype(dtype: Code): boolean {
+  return dtype >= Dtype.complex64;
+}
+
+/** @internal The dtype of each part of a complex dtype. Any other is its own. */
+export function partOf(dtype: Code): Code {
+  return isComplexDtype(dtype) ? ((dtype - Dtype.complex64 + Dtype.fp32) as Code) : dtype;
+}
+
+/** @internal */
 export function holdsBigints(dtype: Code): boolean {
   return dtype === Dtype.int64 || dtype === Dtype.uint64;
 }
@@ -147,7 +161,7 @@ export function holdsBigints(dtype: Code): boolean {
 /** @internal */
 export function newArray(op: string, dtype: Code, length: number): TypedArray {
   try {
-    return new ARRAYS[dtype](length);
+    return new ARRAYS[dtype](length * PARTS[dtype]);
   } catch (cause) {
     return fail(
       'memory',
@@ -160,7 +174,8 @@ export function newArray(op: string, dtype: Code, length: number): TypedArray {
 
 /** @internal The same memory as elements of `dtype`. */
 export function viewAs(dtype: Code, array: ArrayBufferView): TypedArray {
-  return new ARRAYS[dtype](array.buffer, array.byteOffset, array.byteLength / WIDTHS[dtype]);
+  const type = ARRAYS[dtype];
+  return new type(array.buffer, array.byteOffset, array.byteLength / type.BYTES_PER_ELEMENT);
 }
 
 /** @internal */

@@ -1,6 +1,17 @@
 // Reads and writes one element, wherever its storage is, without moving the storage.
-import { Area } from './abi.ts';
-import { type Code, holdsBigints, type Scalar, SEEN_AS, WIDTHS } from './dtypes.ts';
+import { Area, Dtype } from './abi.ts';
+import {
+  type Code,
+  type Complex,
+  type Element,
+  holdsBigints,
+  isComplexDtype,
+  NAMES,
+  type Scalar,
+  SEEN_AS,
+  WIDTHS,
+} from './dtypes.ts';
+import { fail } from './errors.ts';
 import { storeInCell } from './frame.ts';
 import {
   cells,
@@ -12,6 +23,7 @@ import {
   wasm,
 } from './runtime.ts';
 import type { Storage } from './storage.ts';
+import type { View } from './view.ts';
 
 function copyBytes(target: Uint8Array, to: number, source: Uint8Array, from: number, n: number) {
   for (let i = 0; i < n; i++) target[to + i] = source[from + i];
@@ -27,8 +39,16 @@ function convertCell(from: Code, to: Code): void {
 /** The element's place in the heap's array of its dtype. */
 const inHeap = ({ address, dtype }: Storage, index: number) => address / WIDTHS[dtype] + index;
 
-export function readElement(op: string, storage: Storage, index: number): Scalar {
+export function readElement(op: string, { storage, layout }: View, index: number): Element {
   enter(op);
+  if (!isComplexDtype(layout.dtype)) return readScalar(storage, index);
+  return {
+    re: readScalar(storage, 2 * index) as number,
+    im: readScalar(storage, 2 * index + 1) as number,
+  };
+}
+
+function readScalar(storage: Storage, index: number): Scalar {
   const { dtype, exposure } = storage;
   if (dtype === SEEN_AS[dtype]) {
     if (storage.address) return heapArrays[dtype][inHeap(storage, index)];
@@ -56,8 +76,33 @@ function readThroughCell(storage: Storage, index: number): Scalar {
 }
 
 /** Converts as a typed array would: integers truncate and wrap. */
-export function writeElement(op: string, storage: Storage, index: number, value: Scalar): void {
+export function writeElement(op: string, view: View, index: number, value: Element): void {
   enter(op);
+  const { storage, layout } = view;
+  if (isComplexDtype(layout.dtype)) {
+    const { re, im } = typeof value === 'object' ? value : { re: value, im: 0 };
+    writeScalar(storage, 2 * index, re);
+    writeScalar(storage, 2 * index + 1, im);
+  } else {
+    writeScalar(
+      storage,
+      index,
+      typeof value === 'object' ? asReal(op, value, layout.dtype) : value,
+    );
+  }
+}
+
+/** Only `bool` takes a complex value, as its truth depends on both parts. */
+export function asReal(op: string, { re, im }: Complex, dtype: Code): number {
+  if (dtype === Dtype.bool) return +(re !== 0 || im !== 0);
+  return fail(
+    'dtype',
+    op,
+    `${NAMES[dtype]} cannot hold a complex number; use complex64, or pass its re`,
+  );
+}
+
+function writeScalar(storage: Storage, index: number, value: Scalar): void {
   const { dtype, exposure } = storage;
   const needsNoEngine =
     SEEN_AS[dtype] === dtype && holdsBigints(dtype) === (typeof value === 'bigint');

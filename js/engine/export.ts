@@ -4,6 +4,7 @@ import {
   bytesOf,
   type Code,
   newArray,
+  PARTS,
   SEEN_AS,
   type TypedArray,
   viewAs,
@@ -13,7 +14,7 @@ import { fail, show } from './errors.ts';
 import { exposureOf } from './import.ts';
 import { evict, touch } from './residency.ts';
 import { enter, heapBytes, wasm } from './runtime.ts';
-import { outside, read } from './staging.ts';
+import { elementsOutside, read } from './staging.ts';
 import { transfer } from './transfer.ts';
 import { consume, type View } from './view.ts';
 
@@ -29,10 +30,11 @@ export function requireContiguous(op: string, { layout }: View): void {
 }
 
 /** A contiguous view's own bytes, where they are now, and the dtype that they hold there. */
-export function bytesInPlace({ storage, layout }: View): { bytes: Uint8Array; dtype: Code } {
+export function bytesInPlace(view: View): { bytes: Uint8Array; dtype: Code } {
+  const { storage, layout } = view;
   const { bytes, dtype } = storage.address
-    ? { bytes: heapBytes, dtype: storage.dtype }
-    : outside(storage);
+    ? { bytes: heapBytes, dtype: layout.dtype }
+    : elementsOutside(view);
   const start = storage.address + (layout.size && layout.offset * WIDTHS[dtype]);
   if (storage.address) touch(storage);
   return { bytes: bytes.subarray(start, start + layout.size * WIDTHS[dtype]), dtype };
@@ -82,8 +84,12 @@ export function liveData(view: View): TypedArray {
     storage.exposure = exposureOf(array, seenAs);
   }
   const { array } = storage.exposure;
-  if (layout.size === array.length) return array;
+  const parts = PARTS[layout.dtype];
+  if (layout.size * parts === array.length) return array;
   view.window ??= {};
-  view.window.array ??= array.subarray(layout.offset, layout.offset + layout.size);
+  view.window.array ??= array.subarray(
+    layout.offset * parts,
+    (layout.offset + layout.size) * parts,
+  );
   return view.window.array;
 }

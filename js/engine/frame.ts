@@ -1,8 +1,16 @@
 // The arguments of one call into the engine: descriptors, numbers and lists, written to a static
 // area, with heap blocks for what does not fit there. All of it is gone when the call ends.
 import { Area, Dtype, Field } from './abi.ts';
-import type { Code, Scalar } from './dtypes.ts';
-import { cells, check, frameAddress, heapWords, transferAddress, wasm } from './runtime.ts';
+import type { Code, Element, Scalar } from './dtypes.ts';
+import {
+  cells,
+  check,
+  frameAddress,
+  heapArrays,
+  heapWords,
+  transferAddress,
+  wasm,
+} from './runtime.ts';
 import type { Layout } from './view.ts';
 
 export const DESCRIPTOR_BYTES = Field.end * 4;
@@ -109,9 +117,14 @@ export function storeInCell(value: Scalar): Code {
 }
 
 /** A descriptor of a plain number. */
-export function number(value: Scalar): number {
-  const address = room(8);
+export function number(value: Element): number {
+  const address = room(16);
   const descriptor = room(DESCRIPTOR_BYTES);
+  if (typeof value === 'object') {
+    heapArrays[Dtype.fp64][address >>> 3] = value.re;
+    heapArrays[Dtype.fp64][(address >>> 3) + 1] = value.im;
+    return header(descriptor, address, Dtype.complex128, 1);
+  }
   const dtype = storeInCell(value);
   heapWords[address >>> 2] = heapWords[transferAddress >>> 2];
   heapWords[(address >>> 2) + 1] = heapWords[(transferAddress >>> 2) + 1];

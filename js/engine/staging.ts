@@ -1,6 +1,15 @@
 // Brings operands to where the engine can reach them, whatever state their storage is in.
 import { Field } from './abi.ts';
-import { bytesOf, type Code, newArray, type Scalar, viewAs, WIDTHS } from './dtypes.ts';
+import {
+  bytesOf,
+  type Code,
+  type Element,
+  isComplexDtype,
+  newArray,
+  PARTS,
+  viewAs,
+  WIDTHS,
+} from './dtypes.ts';
 import {
   blank,
   describe,
@@ -45,6 +54,12 @@ export function outside(storage: Storage): { bytes: Uint8Array; dtype: Code } {
   return storage.exposure ?? { bytes: storage.parked as Uint8Array, dtype: storage.dtype };
 }
 
+/** The same, in elements of the view: pairs, if it is complex. */
+export function elementsOutside({ storage, layout }: View): { bytes: Uint8Array; dtype: Code } {
+  const stored = outside(storage);
+  return isComplexDtype(layout.dtype) ? { bytes: stored.bytes, dtype: layout.dtype } : stored;
+}
+
 /** Whether only the parts that an op needs come into the heap: all of it cannot, or is not ours to move. */
 export const isReadInParts = (storage: Storage): boolean =>
   !storage.address && (storage.exposure !== null || storage.byteLength > settings.maxHeapBytes / 2);
@@ -52,7 +67,9 @@ export const isReadInParts = (storage: Storage): boolean =>
 function staysOutside({ storage, layout }: View): boolean {
   if (storage.address) return false;
   if (storage.exposure || storage === stagedOutput) return true;
-  return (isHeapFull || isReadInParts(storage)) && layout.size < storage.length;
+  return (
+    (isHeapFull || isReadInParts(storage)) && layout.size * PARTS[layout.dtype] < storage.length
+  );
 }
 
 function residentAddress({ storage, anchor }: View): number {
@@ -80,8 +97,9 @@ export function copyIn(bytes: Uint8Array, from: Code, to: Code): number {
 }
 
 // A dense enough stretch is copied whole, which is faster than picking its elements in JavaScript.
-function readOutside({ storage, layout }: View): number {
-  const { bytes, dtype } = outside(storage);
+function readOutside(view: View): number {
+  const { layout } = view;
+  const { bytes, dtype } = elementsOutside(view);
   if (!layout.size) return describe(layout, room(0), 0);
   const [start, end] = reach(layout);
   const isTight = isHeapFull || (end - start) * WIDTHS[layout.dtype] > settings.maxHeapBytes / 4;
@@ -95,8 +113,9 @@ function readOutside({ storage, layout }: View): number {
 }
 
 /** A descriptor of only the `chosen` positions along `axis`, of a view that is outside the heap. */
-export function readSlices({ storage, layout }: View, axis: number, chosen: Int32Array): number {
-  const { bytes, dtype } = outside(storage);
+export function readSlices(view: View, axis: number, chosen: Int32Array): number {
+  const { layout } = view;
+  const { bytes, dtype } = elementsOutside(view);
   const others = (_: number, i: number) => i !== axis;
   const [shape, strides] = [layout.shape.filter(others), layout.strides.filter(others)];
   const each = packedLayout({ ...layout, shape });
@@ -106,7 +125,12 @@ export function readSlices({ storage, layout }: View, axis: number, chosen: Int3
   ];
   for (const [i, position] of chosen.entries()) {
     const offset = layout.offset + position * layout.strides[axis];
-    shuttle({ shape, strides, offset }, stored, packed.subarray(i * each.size), 'gather');
+    shuttle(
+      { dtype, shape, strides, offset },
+      stored,
+      packed.subarray(i * each.size * PARTS[dtype]),
+      'gather',
+    );
   }
   const around = (list: readonly number[], item: number) => [
     ...list.slice(0, axis),
@@ -125,8 +149,9 @@ export function readSlices({ storage, layout }: View, axis: number, chosen: Int3
  * A descriptor of only some elements of a view that is outside the heap, in the dtype that they
  * have there. `places` describes int32, which count `step` elements each from the view's first.
  */
-export function readPlaces({ storage, layout }: View, places: number, step: number): number {
-  const { bytes, dtype } = outside(storage);
+export function readPlaces(view: View, places: number, step: number): number {
+  const { layout } = view;
+  const { bytes, dtype } = elementsOutside(view);
   const [width, picked] = [WIDTHS[dtype], readLayout(places)];
   const address = room(picked.size * width);
   const first = field(places, Field.base) >>> 2;
@@ -140,8 +165,8 @@ export function readPlaces({ storage, layout }: View, places: number, step: numb
 }
 
 /** A descriptor of an input. */
-export function read(operand: View | Scalar): number {
-  if (typeof operand !== 'object') return number(operand);
+export function read(operand: View | Element): number {
+  if (typeof operand !== 'object' || !('storage' in operand)) return number(operand);
   const { words } = operand.storage;
   if (words) return describe(operand.layout, integers(words));
   if (staysOutside(operand)) return readOutside(operand);
@@ -164,7 +189,7 @@ export function reachStretch(view: View, start: number, end: number, isWritten: 
 }
 
 /** As `read`, or NULL for an input that was left out. */
-export const readOptional = (operand: View | Scalar | undefined): number =>
+export const readOptional = (operand: View | Element | undefined): number =>
   operand === undefined ? 0 : read(operand);
 
 /** A descriptor of an output, all of whose elements the op will write. */
@@ -180,10 +205,11 @@ export function write(view: View): number {
 }
 
 /** Copies what the op wrote to an output that is outside the heap. Its neighbours stay untouched. */
-export function writeBack({ storage, layout }: View, descriptor: number): void {
+export function writeBack(view: View, descriptor: number): void {
+  const { storage, layout } = view;
   if (storage !== stagedOutput || !layout.size) return;
   const address = field(descriptor, Field.base);
-  const { bytes, dtype } = outside(storage);
+  const { bytes, dtype } = elementsOutside(view);
   if (layout.isContiguous) {
     const stretch = bytes.subarray(layout.offset * WIDTHS[dtype]);
     transfer(frameOp, stretch, dtype, address, layout.dtype, layout.size);

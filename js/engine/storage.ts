@@ -1,5 +1,5 @@
 import { fromSnapshot } from '#platform';
-import { type Code, type TypedArray, WIDTHS } from './dtypes.ts';
+import { type Code, PARTS, partOf, type TypedArray, WIDTHS } from './dtypes.ts';
 
 /** Storage that a user's typed array holds. */
 export interface Exposure {
@@ -14,6 +14,7 @@ export interface Exposure {
 
 /** The elements behind a tensor and its views: resident, parked or exposed (see docs/memory.md). */
 export class Storage {
+  /** Complex elements count as their parts here, so that real and complex views can share them. */
   readonly dtype: Code;
   readonly length: number;
   readonly byteLength: number;
@@ -36,8 +37,8 @@ export class Storage {
   isYoung = false;
 
   constructor(dtype: Code, length: number) {
-    this.dtype = dtype;
-    this.length = length;
+    this.dtype = partOf(dtype);
+    this.length = length * PARTS[dtype];
     this.byteLength = length * WIDTHS[dtype];
   }
 

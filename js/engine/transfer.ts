@@ -1,7 +1,7 @@
 // Moves elements between the heap and JavaScript's arrays. The engine does any conversion, a chunk
 // at a time through its static buffers, so nothing here allocates in the heap.
 import { Area } from './abi.ts';
-import { type Code, type TypedArray, WIDTHS } from './dtypes.ts';
+import { type Code, isComplexDtype, partOf, type TypedArray, WIDTHS } from './dtypes.ts';
 import { check, heapBytes, transferAddress, wasm } from './runtime.ts';
 import type { Layout } from './view.ts';
 
@@ -55,13 +55,24 @@ export function reach({ shape, strides, offset }: Layout): [start: number, end: 
 
 /** Copies a layout's own elements between its storage and a packed array of the same type. */
 export function shuttle(
-  layout: Pick<Layout, 'shape' | 'strides' | 'offset'>,
+  layout: Pick<Layout, 'dtype' | 'shape' | 'strides' | 'offset'>,
   stored: TypedArray,
   packed: TypedArray,
   direction: 'gather' | 'scatter',
 ): void {
+  const { dtype, shape, strides } = layout;
+  if (isComplexDtype(dtype)) {
+    const steps = [...strides.map((stride) => 2 * stride), 1];
+    const parts = {
+      dtype: partOf(dtype),
+      shape: [...shape, 2],
+      strides: steps,
+      offset: 2 * layout.offset,
+    };
+    shuttle(parts, stored, packed, direction);
+    return;
+  }
   const [source, target] = direction === 'gather' ? [stored, packed] : [packed, stored];
-  const { shape, strides } = layout;
   let next = 0;
   const visit = (axis: number, offset: number): void => {
     const [count, stride] = [shape[axis] ?? 1, strides[axis] ?? 1];

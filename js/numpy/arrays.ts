@@ -1,11 +1,11 @@
 // What stands for an array: a tensor, a number, or nested or typed arrays.
-import { fail, isList, isTensor, scope, Tensor } from '../core.ts';
+import { fail, isComplex, isList, isTensor, scope, Tensor } from '../core.ts';
 import { MAX_RANK } from '../engine/abi.ts';
-import type { DType, Scalar } from '../engine/dtypes.ts';
+import type { Complex, DType, Scalar } from '../engine/dtypes.ts';
 import type { TensorLike } from '../types.ts';
 
 /** Whatever NumPy would take as an array. A list may hold tensors of one shape. */
-export type ArrayInput = Tensor | TensorLike | readonly ArrayInput[];
+export type ArrayInput = Tensor | TensorLike | Complex | readonly ArrayInput[];
 
 const promotions = new Map<string, DType>();
 
@@ -24,13 +24,14 @@ export function promote(dtype: DType, other: DType | number): DType {
 }
 
 /** What plain data holds, in the order in which they widen. */
-const [BOOLEANS, BIGINTS, WHOLE, FRACTIONS] = [0, 1, 2, 3];
+const [BOOLEANS, BIGINTS, WHOLE, FRACTIONS, COMPLEX] = [0, 1, 2, 3, 4];
 const HAS_DTYPE = 9;
 
 function contentOf(value: unknown, depth = 0): number {
   if (typeof value === 'boolean') return BOOLEANS;
   if (typeof value === 'bigint') return BIGINTS;
   if (typeof value === 'number') return Number.isInteger(value) ? WHOLE : FRACTIONS;
+  if (isComplex(value)) return COMPLEX;
   if (!Array.isArray(value)) return isTensor(value) || isList(value) ? HAS_DTYPE : FRACTIONS;
   // `Tensor.from` refuses what nests too deep, and whatever is no number.
   let content = value.length ? BOOLEANS : WHOLE;
@@ -40,6 +41,7 @@ function contentOf(value: unknown, depth = 0): number {
 }
 
 function convert(value: unknown, content: number, plain: DType): Tensor {
+  if (content === COMPLEX) return Tensor.from(value as Complex, promote(plain, 'complex64'));
   if (content !== HAS_DTYPE) return Tensor.from(value as TensorLike, plain);
   if (isTensor(value)) return value as Tensor;
   // A typed array is copied, so that no result changes with it, and no write reaches it.
@@ -48,7 +50,7 @@ function convert(value: unknown, content: number, plain: DType): Tensor {
     : Tensor.from(value as TensorLike, { copy: true });
 }
 
-/** A tensor as it is. Plain booleans give `bool`, bigints `int64`, and numbers `numbers`. */
+/** A tensor as it is. Plain booleans give `bool`, bigints `int64`, numbers `numbers`, and `{ re, im }` its complex twin. */
 export function toTensor(value: unknown, numbers: DType = 'fp32'): Tensor {
   const content = contentOf(value);
   const plain = content === BOOLEANS ? 'bool' : content === BIGINTS ? 'int64' : numbers;
@@ -58,7 +60,8 @@ export function toTensor(value: unknown, numbers: DType = 'fp32'): Tensor {
 /** For indices and counts: plain whole numbers give `int32`. */
 export function toIntegers(op: string, name: string, value: unknown): Tensor {
   const content = contentOf(value);
-  if (content === FRACTIONS) fail('argument', op, `${name} must hold only whole numbers`);
+  if (content === FRACTIONS || content === COMPLEX)
+    fail('argument', op, `${name} must hold only whole numbers`);
   return toTensor(value, 'int32');
 }
 
@@ -69,7 +72,8 @@ export function together(values: readonly unknown[]): Tensor[] {
   const dtypes = typed.flatMap((tensor) => tensor?.dtype ?? []);
   const number = contents.includes(FRACTIONS) ? 0.5 : 0;
   const isNeeded = dtypes.length && dtypes.length < values.length;
-  const plain = isNeeded && promote(dtypes.reduce(promote), number);
+  const other = contents.includes(COMPLEX) ? 'complex64' : number;
+  const plain = isNeeded && promote(dtypes.reduce(promote), other);
   return values.map(
     (value, i) =>
       typed[i] ??

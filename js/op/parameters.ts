@@ -1,9 +1,9 @@
 // The kinds of parameter that ops have. Each turns what a user gave into what the op's call takes.
 import * as check from '../arguments.ts';
-import { type Code, codeOf, type Scalar } from '../engine/dtypes.ts';
+import { type Code, codeOf, type Element } from '../engine/dtypes.ts';
 import { type ErrorCode, fail, show } from '../engine/errors.ts';
 import type { View } from '../engine/view.ts';
-import { anyViewOf } from '../handle.ts';
+import { anyViewOf, findView } from '../handle.ts';
 
 export type Reader<T> = (op: string, name: string, value: unknown) => T;
 
@@ -71,9 +71,13 @@ export const tensor = (name: string) => parameter(name, 'tensor', readView);
 export const out = key(tensor('out'));
 
 export const operand = (name: string) =>
-  parameter<View | Scalar>(name, 'operand', (op, _, value) =>
-    typeof value === 'number' || typeof value === 'bigint' ? value : anyViewOf(op, value),
-  );
+  parameter<View | Element>(name, 'operand', (op, _, value) => {
+    if (typeof value === 'number' || typeof value === 'bigint') return value;
+    return (
+      findView(value) ??
+      (check.isComplex(value) ? check.elementOf(op, value) : anyViewOf(op, value))
+    );
+  });
 
 export const tensors = (name: string) =>
   parameter(name, 'tensors', (op, _, value) => {
@@ -89,6 +93,9 @@ export const real = (name: string) => parameter(name, 'real', check.real);
 export const flag = (name: string) => parameter(name, 'flag', check.flag);
 export const scalar = (name: string) =>
   parameter(name, 'scalar', (op, _, value) => check.scalarOf(op, value));
+/** The same, or a complex number. */
+export const element = (name: string) =>
+  parameter(name, 'scalar', (op, _, value) => check.elementOf(op, value));
 export const axis = (name = 'axis') =>
   parameter(name, 'axis', (op, _, value) => check.axisOf(op, value));
 export const axes = (name: string) =>

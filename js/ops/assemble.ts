@@ -5,7 +5,7 @@ import { integers, number } from '../engine/frame.ts';
 import { wasm } from '../engine/runtime.ts';
 import { read } from '../engine/staging.ts';
 import { computes, define } from '../op/definition.ts';
-import { axis, integer, optional, parameter, scalar, self, tensors } from '../op/parameters.ts';
+import { axis, element, integer, optional, parameter, self, tensors } from '../op/parameters.ts';
 
 const oneOrMore = (op: string, name: string, value: unknown) =>
   integersOf(op, name, isList(value) ? value : [value]);
@@ -37,7 +37,7 @@ export const assembling = define({
   tile: computes([self, parameter('reps', 'integers', oneOrMore)], (result, a, reps) =>
     wasm.syn_tile(read(a), integers(reps), reps.length, result),
   ),
-  pad: computes([self, widths, optional(scalar('value'), 0)], (result, a, pairs, value) =>
+  pad: computes([self, widths, optional(element('value'), 0)], (result, a, pairs, value) =>
     wasm.syn_pad(read(a), integers(pairs), pairs.length / 2, number(value), result),
   ),
   tril: computes(TRIANGLE, (result, a, k) => wasm.syn_tril(read(a), k, result)),

@@ -1,14 +1,14 @@
 // Copies, conversions and writes in place.
 import { compute } from '../engine/call.ts';
-import type { Scalar } from '../engine/dtypes.ts';
+import type { Element } from '../engine/dtypes.ts';
 import { cast } from '../engine/export.ts';
 import { wasm } from '../engine/runtime.ts';
 import { read } from '../engine/staging.ts';
 import type { View } from '../engine/view.ts';
 import { define, definition } from '../op/definition.ts';
-import { dtype, flag, key, operand, scalar, self } from '../op/parameters.ts';
+import { dtype, element, flag, key, operand, self } from '../op/parameters.ts';
 
-const assign = (op: string, [target, source]: readonly [View, View | Scalar]) =>
+const assign = (op: string, [target, source]: readonly [View, View | Element]) =>
   compute(op, (written) => wasm.syn_assign(written, read(source)), [], target);
 
 export const copying = define({
@@ -17,5 +17,5 @@ export const copying = define({
   ),
   clone: definition('computes', [self], (op, [a]) => cast(op, a)),
   assign: definition('writes', [self, operand('source')], assign),
-  fill: definition('writes', [self, scalar('value')], assign),
+  fill: definition('writes', [self, element('value')], assign),
 });

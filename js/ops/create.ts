@@ -1,16 +1,27 @@
 // Tensors from a shape.
 import { Dtype } from '../engine/abi.ts';
-import type { Code, Scalar } from '../engine/dtypes.ts';
+import type { Code, Element } from '../engine/dtypes.ts';
 import { integers, number } from '../engine/frame.ts';
 import { wasm } from '../engine/runtime.ts';
 import { computes, define } from '../op/definition.ts';
-import { dtype, integer, optional, positionOrKey, real, scalar, shape } from '../op/parameters.ts';
+import {
+  dtype,
+  element,
+  integer,
+  optional,
+  positionOrKey,
+  real,
+  scalar,
+  shape,
+} from '../op/parameters.ts';
 
 /** Every function that creates a tensor gives fp32, unless told. */
 export const newDtype = positionOrKey(dtype, Dtype.fp32);
 
-const full = (result: number, sizes: number[], value: Scalar, code: Code) =>
-  wasm.syn_full(integers(sizes), sizes.length, number(value), code, result);
+function full(result: number, sizes: number[], value: Element, given: Code | undefined): number {
+  const code = given ?? (typeof value === 'object' ? Dtype.complex64 : Dtype.fp32);
+  return wasm.syn_full(integers(sizes), sizes.length, number(value), code, result);
+}
 
 const fullOf = (value: number) =>
   computes([shape(), newDtype], (result, sizes, code) => full(result, sizes, value, code));
@@ -27,8 +38,8 @@ export const creating = define({
   zeros: fullOf(0),
   ones: fullOf(1),
   empty: fullOf(0),
-  full: computes([shape(), scalar('value'), newDtype], full),
-  scalar: computes([scalar('value'), newDtype], (result, value, code) =>
+  full: computes([shape(), element('value'), positionOrKey(dtype)], full),
+  scalar: computes([element('value'), positionOrKey(dtype)], (result, value, code) =>
     full(result, [], value, code),
   ),
   arange: computes(

@@ -1,15 +1,16 @@
 // Reading and writing elements: by index, as nested arrays, and all at once.
 import { synchronous } from '../arguments.ts';
 import { borrow } from '../engine/borrow.ts';
-import type { Code, Scalar, TypedArray } from '../engine/dtypes.ts';
+import { type Code, type Element, isComplexDtype, type TypedArray } from '../engine/dtypes.ts';
 import { readElement, writeElement } from '../engine/element.ts';
 import { fail, show, TensorError } from '../engine/errors.ts';
 import { cast, liveData, toBytes, toTypedArray } from '../engine/export.ts';
 import { consume, type Layout, type View } from '../engine/view.ts';
 import { define, definition } from '../op/definition.ts';
-import { dtype, parameter, positionOrKey, scalar, self } from '../op/parameters.ts';
+import { dtype, element, parameter, positionOrKey, self } from '../op/parameters.ts';
 import { isWatched, perform } from '../op/watch.ts';
-import type { NestedValues } from '../types.ts';
+
+type Nested = Element | Nested[];
 
 // JavaScript's heap cannot hold many more values than this in plain arrays, and running out of it
 // ends the process.
@@ -34,38 +35,41 @@ function position({ shape, strides, offset }: Layout, index: readonly number[]):
   return at;
 }
 
-function item({ storage, layout }: View): Scalar {
+function item(view: View): Element {
+  const { layout } = view;
   if (layout.size !== 1) {
     const has = `shape ${show(layout.shape)} has ${layout.size}`;
     fail('shape', 'item', `needs exactly one element, but ${has}; use get() or toArray()`);
   }
-  return readElement('item', storage, layout.offset);
+  return readElement('item', view, layout.offset);
 }
 
-const get = ({ storage, layout }: View, at: number[]) =>
-  readElement('get', storage, position(layout, at));
+const get = (view: View, at: number[]) => readElement('get', view, position(view.layout, at));
 
-const set = ({ storage, layout }: View, value: Scalar, at: number[]) =>
-  writeElement('set', storage, position(layout, at), value);
+const set = (view: View, value: Element, at: number[]) =>
+  writeElement('set', view, position(view.layout, at), value);
 
-function toArray(view: View): NestedValues {
+function toArray(view: View): Nested {
   const { shape } = view.layout;
   const rows = shape.slice(0, shape.includes(0) ? shape.indexOf(0) : -1);
-  // Each innermost array costs about as much as eight numbers.
-  if (view.layout.size + 8 * rows.reduce((a, b) => a * b, 1) > MAX_NESTED) {
+  const isComplex = isComplexDtype(view.layout.dtype);
+  // Each innermost array costs about as much as eight numbers, and so does a complex element.
+  if (view.layout.size * (isComplex ? 8 : 1) + 8 * rows.reduce((a, b) => a * b, 1) > MAX_NESTED) {
     fail('memory', 'toArray', `shape ${show(shape)} is too large for arrays; use toTypedArray()`);
   }
   const flat = toTypedArray('toArray', view);
   let next = 0;
-  const build = (axis: number, length = shape[axis]): NestedValues[] => {
+  const pair = () => ({ re: flat[next++] as number, im: flat[next++] as number });
+  const build = (axis: number, length = shape[axis]): Nested[] => {
     if (length > MAX_PRESIZED)
       return build(axis, length >> 1).concat(build(axis, length - (length >> 1)));
-    const row = new Array<NestedValues>(length);
-    if (axis === shape.length - 1) for (let i = 0; i < length; i++) row[i] = flat[next++];
-    else for (let i = 0; i < length; i++) row[i] = build(axis + 1);
+    const row = new Array<Nested>(length);
+    if (axis < shape.length - 1) for (let i = 0; i < length; i++) row[i] = build(axis + 1);
+    else if (isComplex) for (let i = 0; i < length; i++) row[i] = pair();
+    else for (let i = 0; i < length; i++) row[i] = flat[next++];
     return row;
   };
-  return shape.length ? build(0) : flat[0];
+  return shape.length ? build(0) : isComplex ? pair() : flat[0];
 }
 
 function toArrayOf(op: string, view: View, code: Code = view.layout.dtype): TypedArray {
@@ -81,7 +85,7 @@ const use = parameter('use', 'function', (op, _, value) =>
 
 export const accessing = define({
   get: definition('reads', [self, index], (_, [a, at]) => get(a, at)),
-  set: definition('writes', [self, scalar('value'), index], (_, [a, value, at]) =>
+  set: definition('writes', [self, element('value'), index], (_, [a, value, at]) =>
     set(a, value, at),
   ),
   item: definition('reads', [self], (_, [a]) => item(a)),
@@ -95,11 +99,11 @@ export const accessing = define({
 });
 
 // These three stand in users' own loops, where `apply` would take several times their work.
-export const getElement = (a: View, at: number[]): Scalar =>
-  isWatched() ? (perform(accessing.get, [a, at]) as Scalar) : get(a, at);
+export const getElement = (a: View, at: number[]): Element =>
+  isWatched() ? (perform(accessing.get, [a, at]) as Element) : get(a, at);
 
-export const setElement = (a: View, value: Scalar, at: number[]): unknown =>
+export const setElement = (a: View, value: Element, at: number[]): unknown =>
   isWatched() ? perform(accessing.set, [a, value, at]) : set(a, value, at);
 
-export const getItem = (a: View): Scalar =>
-  isWatched() ? (perform(accessing.item, [a]) as Scalar) : item(a);
+export const getItem = (a: View): Element =>
+  isWatched() ? (perform(accessing.item, [a]) as Element) : item(a);

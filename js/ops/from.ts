@@ -1,5 +1,5 @@
 // Tensors from JavaScript's data: nested arrays, typed arrays and bytes.
-import { isList, shapeOf } from '../arguments.ts';
+import { isComplex, isList, shapeOf } from '../arguments.ts';
 import { Dtype, MAX_RANK } from '../engine/abi.ts';
 import { layoutOf } from '../engine/call.ts';
 import {
@@ -7,12 +7,16 @@ import {
   type Code,
   codeOfArray,
   holdsBigints,
+  isComplexDtype,
   NAMES,
   newArray,
+  PARTS,
+  partOf,
   type Scalar,
   type TypedArray,
 } from '../engine/dtypes.ts';
-import { fail, show } from '../engine/errors.ts';
+import { asReal } from '../engine/element.ts';
+import { fail, show, TensorError } from '../engine/errors.ts';
 import { alias, takeOver, upload } from '../engine/import.ts';
 import type { Layout, View } from '../engine/view.ts';
 import { define, definition } from '../op/definition.ts';
@@ -69,8 +73,10 @@ function flatten(op: string, data: unknown, shape: number[], flat: TypedArray, d
     );
   };
   const isBig = holdsBigints(dtype);
+  const isPaired = isComplexDtype(dtype);
   const convert = (value: unknown): Scalar => {
     if (isList(value)) ragged(value, shape.length);
+    if (isComplex(value)) return asReal(op, value, dtype);
     if (typeof value !== 'number' && typeof value !== 'bigint' && typeof value !== 'boolean') {
       fail(
         'argument',
@@ -81,33 +87,52 @@ function flatten(op: string, data: unknown, shape: number[], flat: TypedArray, d
     return isBig ? toBigint(op, typeof value === 'boolean' ? +value : value, dtype) : Number(value);
   };
   let next = 0;
+  const store = (value: unknown): void => {
+    const isPair = isPaired && isComplex(value);
+    flat[next++] = isPair ? value.re : convert(value);
+    if (isPaired) flat[next++] = isPair ? value.im : 0;
+  };
+  const isPlain = !isBig && !isPaired;
   const visit = (row: unknown, axis: number): void => {
     if (!isList(row) || row.length !== shape[axis]) throw ragged(row, axis);
+    if (isPaired && !Array.isArray(row))
+      fail('argument', op, `${place()} is a typed array; pass complex parts in one, with a shape`);
     const isLast = axis === shape.length - 1;
     for (let i = 0; i < shape[axis]; i++) {
       const value = row[i];
-      if (isLast && !isBig && typeof value === 'number') {
+      if (isLast && isPlain && typeof value === 'number') {
         flat[next++] = value;
         continue;
       }
       path.push(i);
-      if (isLast) flat[next++] = convert(value);
+      if (isLast) store(value);
       else visit(value, axis + 1);
       path.pop();
     }
   };
   if (shape.length) visit(data, 0);
-  else flat[0] = convert(data);
+  else store(data);
 }
 
 function fromNested(op: string, data: unknown, dtype: Code, requestedShape?: number[]): View {
   const shape = shapeOf(op, nestedShape(op, data));
   const layout = layoutFor(op, shape, requestedShape, dtype);
-  const carrier = dtype === Dtype.fp32 || holdsBigints(dtype) ? dtype : Dtype.fp64;
+  const carrier =
+    dtype === Dtype.fp32 || isComplexDtype(dtype) || holdsBigints(dtype) ? dtype : Dtype.fp64;
   const flat = newArray(op, carrier, layout.size);
   flatten(op, data, shape, flat, dtype);
   const bytes = bytesOf(flat);
   return carrier === dtype ? takeOver(bytes, layout) : upload(op, bytes, carrier, layout);
+}
+
+/** Without a dtype, numbers give fp32, which refuses only a complex one. */
+function fromPlain(op: string, data: unknown, shape?: number[]): View {
+  try {
+    return fromNested(op, data, Dtype.fp32, shape);
+  } catch (error) {
+    if (!(error instanceof TensorError) || error.code !== 'dtype') throw error;
+    return fromNested(op, data, Dtype.complex64, shape);
+  }
 }
 
 export function from(
@@ -118,12 +143,21 @@ export function from(
   mustCopy = false,
 ): View {
   const own = codeOfArray(data);
-  const code = dtype ?? own ?? Dtype.fp32;
-  if (own === undefined) return fromNested(op, data, code, shape);
+  if (own === undefined)
+    return dtype === undefined ? fromPlain(op, data, shape) : fromNested(op, data, dtype, shape);
+  const code = dtype ?? own;
   const array = data as TypedArray;
   if (!array.length) requireAttached(op, array);
-  const layout = layoutFor(op, shapeOf(op, [array.length]), shape, code);
-  return code === own && !mustCopy ? alias(array, layout) : upload(op, bytesOf(array), own, layout);
+  if (array.length % PARTS[code])
+    fail(
+      'shape',
+      op,
+      `${NAMES[code]} needs pairs of re and im, but the array has ${array.length} numbers`,
+    );
+  const layout = layoutFor(op, shapeOf(op, [array.length / PARTS[code]]), shape, code);
+  return partOf(code) === own && !mustCopy
+    ? alias(array, layout)
+    : upload(op, bytesOf(array), own, layout);
 }
 
 function requireAttached(op: string, array: TypedArray): void {

@@ -1,6 +1,6 @@
 // Elements as NumPy prints them: all to one width, and floats with as few digits as identify them.
 import { Dtype } from '../engine/abi.ts';
-import type { Code, Scalar } from '../engine/dtypes.ts';
+import { type Code, type Complex, type Element, isComplexDtype, partOf } from '../engine/dtypes.ts';
 import { roundTo } from '../engine/element.ts';
 
 const MAX_DECIMALS = 8;
@@ -73,15 +73,37 @@ function formatFloats(values: number[], dtype: Code): string[] {
   });
 }
 
-export function formatValues(values: Scalar[], dtype: Code): string[] {
-  if (dtype === Dtype.bool) return values.map((value) => (value ? ' True' : 'False'));
-  const texts = dtype in LARGE ? formatFloats(values as number[], dtype) : values.map(String);
+const withSign = (text: string) => (text[0] === '-' ? text : `+${text}`);
+
+function aligned(texts: string[]): string[] {
   const width = longest(texts);
   return texts.map((text) => text.padStart(width));
 }
 
+function formatComplex(values: Complex[], dtype: Code): string[] {
+  const format = (part: keyof Complex) =>
+    formatFloats(
+      values.map((value) => value[part]),
+      dtype,
+    );
+  const ims = aligned(format('im').map(withSign));
+  return aligned(format('re')).map((re, i) => re + ims[i].replace(/ *$/, 'j$&'));
+}
+
+export function formatValues(values: Element[], dtype: Code): string[] {
+  if (isComplexDtype(dtype)) return formatComplex(values as Complex[], partOf(dtype));
+  if (dtype === Dtype.bool) return values.map((value) => (value ? ' True' : 'False'));
+  return aligned(dtype in LARGE ? formatFloats(values as number[], dtype) : values.map(String));
+}
+
 /** One value by itself, as Python prints a number. */
-export function formatScalar(value: Scalar, dtype: Code): string {
+export function formatScalar(value: Element, dtype: Code): string {
+  if (typeof value === 'object') {
+    const [re, im] = [value.re, value.im].map((part) =>
+      formatScalar(part, partOf(dtype)).replace(/\.0$/, ''),
+    );
+    return re === '0' ? `${im}j` : `(${re}${withSign(im)}j)`;
+  }
   if (typeof value === 'bigint' || !(dtype in LARGE)) return formatValues([value], dtype)[0].trim();
   if (!Number.isFinite(value)) return special(value);
   const size = shortest(Math.abs(value), dtype);

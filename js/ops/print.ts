@@ -1,5 +1,5 @@
 // Lays a tensor out as NumPy does. Reads only the elements that it shows, and exposes nothing.
-import { NAMES, type Scalar } from '../engine/dtypes.ts';
+import { type Element, NAMES } from '../engine/dtypes.ts';
 import { readElement } from '../engine/element.ts';
 import type { View } from '../engine/view.ts';
 import { anyViewOf, viewOf } from '../handle.ts';
@@ -23,13 +23,14 @@ function shownPositions({ layout }: View): number[][] {
   });
 }
 
-function shownValues({ storage, layout }: View, positions: number[][]): Scalar[] {
+function shownValues(view: View, positions: number[][]): Element[] {
+  const { layout } = view;
   let offsets = [layout.offset];
   for (const [axis, shown] of positions.entries()) {
     const steps = shown.filter((i) => i !== GAP).map((i) => i * layout.strides[axis]);
     offsets = offsets.flatMap((offset) => steps.map((step) => offset + step));
   }
-  return offsets.map((offset) => readElement('toString', storage, offset));
+  return offsets.map((offset) => readElement('toString', view, offset));
 }
 
 /** `margin` is the width of what precedes the text, and `closing` of what follows it. */
@@ -63,7 +64,7 @@ function layOut(view: View, comma: string, margin: number, closing: number): str
 function toText(view: View): string {
   const { shape, offset, dtype } = view.layout;
   if (shape.length) return layOut(view, '', 0, 0);
-  return formatScalar(readElement('toString', view.storage, offset), dtype);
+  return formatScalar(readElement('toString', view, offset), dtype);
 }
 
 export const printing = define({ toString: definition('reads', [self], (_, [a]) => toText(a)) });

@@ -3,6 +3,7 @@ import { integer as checkInteger, integersOf, isList } from '../arguments.ts';
 import { Status } from '../engine/abi.ts';
 import { askFlag, call } from '../engine/call.ts';
 import { deriveLayout, NO_VIEW } from '../engine/derive.ts';
+import { PARTS } from '../engine/dtypes.ts';
 import { fail, show } from '../engine/errors.ts';
 import { cast } from '../engine/export.ts';
 import {
@@ -99,7 +100,7 @@ function asStrided(
     fail('argument', frameOp, `shape ${show(sizes)} needs one stride per axis, not ${show(steps)}`);
   return wasm.syn_as_strided_within(
     describe(a.layout),
-    a.storage.length,
+    a.storage.length / PARTS[a.layout.dtype],
     integers(sizes),
     integers(steps),
     sizes.length,

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 import ml_dtypes
 import numpy as np
-from dtypes import FLOATS, LIMITS, STORED, cast
+from dtypes import COMPLEX, FLOATS, LIMITS, PARTS, STORED, cast, joined
 
 # Lengths lie on both sides of a 16-element SIMD block, and of two.
 LAYOUTS = {
@@ -36,7 +36,7 @@ def _edges(dtype):
     return [value for value in values if low <= value <= high]
 
 
-EDGES = {dtype: _edges(dtype) for dtype in STORED}
+EDGES = {dtype: _edges(dtype) for dtype in STORED if dtype not in COMPLEX}
 
 
 @dataclass
@@ -66,6 +66,8 @@ class Source(random.Random):
 
     def elements(self, dtype, count, kind):
         """`kind` is "edges", "plain", "small" (whole numbers, with ties) or a list to draw from."""
+        if dtype in COMPLEX and isinstance(kind, str):
+            return cast(joined(*(self.elements(PARTS[dtype], count, kind) for _ in "ri")), dtype)
         low, high = LIMITS.get(dtype, (-9, 9))
         if not isinstance(kind, str):
             values = self.choices(kind, k=count)
@@ -131,3 +133,8 @@ class Source(random.Random):
             self.choice([2, low, high]),
             self.choice([float(high + 1), max(low - 1, -(2**63))]),
         ]
+
+    def complex_numbers(self):
+        """Plain complex operands, which stand for { re, im }."""
+        special = self.choice([math.nan, math.inf, -0.0])
+        return [1j, self.choice([2 - 3j, -0.5 + 0j]), 0.1 + 0.7j, complex(1, special)]

@@ -5,7 +5,7 @@ import math
 from dataclasses import dataclass
 
 import numpy as np
-from dtypes import FLOATS, HALVES, STORED, cast, lanes, widened
+from dtypes import COMPLEX, FLOATS, HALVES, PARTS, STORED, cast, joined, lanes, widened
 from inputs import Operand
 
 
@@ -39,8 +39,15 @@ def exact(values, dtype):
     return Result(dtype, cast(values, dtype))
 
 
+def _by_parts(expect, values, dtype):
+    re, im = (expect(part(np.asarray(values)), PARTS[dtype]) for part in (np.real, np.imag))
+    return Result(dtype, joined(re.values, im.values), joined(re.high, im.high))
+
+
 def any_zero(values, dtype):
     """Exact but for the sign of a zero, which in NumPy depends on the processor."""
+    if dtype in COMPLEX:
+        return _by_parts(any_zero, values, dtype)
     if dtype not in FLOATS:
         return exact(values, dtype)
     values = cast(values, dtype).astype(np.float64)
@@ -48,7 +55,15 @@ def any_zero(values, dtype):
 
 
 def near(values, dtype, ulps, scale=None):
-    """Within `ulps` of fp64 `values`, measured at `scale` in the dtype that arithmetic runs in."""
+    """Within `ulps` of fp64 `values`, measured at `scale` in the dtype that arithmetic runs in.
+
+    Each part of a complex value is measured at the modulus, and may be a zero of either sign.
+    """
+    if dtype in COMPLEX:
+        values = np.asarray(values, np.complex128)
+        finite = joined(*(np.where(np.isfinite(p), p, 0) for p in (values.real, values.imag)))
+        size = np.minimum(np.abs(finite if scale is None else scale), np.finfo(np.float64).max)
+        return _by_parts(lambda part, of: near(part, of, ulps, size), values, dtype)
     values = np.asarray(values, np.float64)
     info = np.finfo(STORED[lanes(dtype)])
     size = np.abs(values if scale is None else scale)
@@ -87,6 +102,8 @@ def encode(value):
             return {"$": "bigint", "text": str(value.value)}
         case Bytes():
             return {"$": "bytes", "data": base64.b64encode(value.value).decode()}
+        case complex():
+            return {"re": encode(float(value.real)), "im": encode(float(value.imag))}
         case float() if not math.isfinite(value):
             return {"$": "number", "text": str(value).replace("inf", "Infinity")}
         case list() | tuple():

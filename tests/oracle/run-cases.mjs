@@ -15,6 +15,8 @@ const ARRAYS = {
   uint32: Uint32Array,
   uint64: BigUint64Array,
   bool: Uint8Array,
+  complex64: Float32Array,
+  complex128: Float64Array,
 };
 
 function bytesOf(base64) {
@@ -24,7 +26,9 @@ function bytesOf(base64) {
   return bytes;
 }
 
-const widthOf = (dtype) => (/^(fp|bf)16$/.test(dtype) ? 2 : ARRAYS[dtype].BYTES_PER_ELEMENT);
+const partsOf = (dtype) => (dtype.startsWith('complex') ? 2 : 1);
+const widthOf = (dtype) =>
+  /^(fp|bf)16$/.test(dtype) ? 2 : partsOf(dtype) * ARRAYS[dtype].BYTES_PER_ELEMENT;
 const isRecord = (value) => typeof value === 'object' && value !== null;
 const show = (value) => (Object.is(value, -0) ? '-0' : String(value));
 
@@ -59,7 +63,8 @@ function valuesDiffer(values, want) {
     const isPoint = Object.is(low[i], high[i]);
     if (isPoint ? Object.is(value, low[i]) : value >= low[i] && value <= high[i]) continue;
     const range = isPoint ? show(low[i]) : `${show(low[i])} to ${show(high[i])}`;
-    return `element ${i} is ${show(value)}, not ${range}`;
+    const place = partsOf(want.dtype) > 1 ? `${i >> 1}.${i & 1 ? 'im' : 're'}` : i;
+    return `element ${place} is ${show(value)}, not ${range}`;
   }
 }
 
@@ -104,7 +109,8 @@ function hasChanged({ json, storage, tensor, before }, target) {
     own = own.flatMap((at) => Array.from({ length: size }, (_, i) => at + i * json.strides[axis]));
   }
   const written = new Set(own);
-  return storage.toTypedArray().some((value, i) => !Object.is(value, before[i]) && !written.has(i));
+  const isOther = (i) => !written.has(Math.floor(i / partsOf(json.dtype)));
+  return storage.toTypedArray().some((value, i) => !Object.is(value, before[i]) && isOther(i));
 }
 
 function problemOf(library, { op, args: json, want, error: codes }) {

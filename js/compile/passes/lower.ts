@@ -1,5 +1,5 @@
 // Turns the calls that can be fused into elementwise nodes and reductions.
-import { ops } from '../../core.ts';
+import { isComplex, isComplexDtype, ops } from '../../core.ts';
 import type { Code } from '../../engine/dtypes.ts';
 import type { View } from '../../engine/view.ts';
 import type { Op } from '../../op/definition.ts';
@@ -63,11 +63,18 @@ function lowerFresh(graph: Graph, node: Node, computed: Set<Buffer>): Node[] | u
   return lowerReduction(graph, node);
 }
 
+/** The loops have no complex lanes, and count a buffer that they write in its own elements. */
+const staysCall = (node: Node): boolean =>
+  node.args.some(isComplex) ||
+  node.outs.some(({ buffer }) => isComplexDtype(buffer.layout.dtype)) ||
+  [...node.outs, ...readsOf(node)].some(
+    ({ layout }) => !layout.size || isComplexDtype(layout.dtype),
+  );
+
 function lowerCall(graph: Graph, node: Node, computed: Set<Buffer>): Node[] | undefined {
   const { op, args, outs } = node;
   const [out] = outs;
-  if (outs.length !== 1 || [out, ...readsOf(node)].some(({ layout }) => !layout.size))
-    return undefined;
+  if (outs.length !== 1 || staysCall(node)) return undefined;
   if (!node.writes) return lowerFresh(graph, node, computed);
   const { dtype, shape } = out.layout;
   if (op === ops.set) {

@@ -1,5 +1,5 @@
 // Drops the nodes that nothing needs, and merges those that compute the same.
-import { ops } from '../../core.ts';
+import { isComplex, ops } from '../../core.ts';
 import type { Op } from '../../op/definition.ts';
 import {
   type Buffer,
@@ -35,6 +35,7 @@ export function mergeEqual(graph: Graph): Graph {
   const textOf = (arg: unknown): string => {
     if (isRef(arg)) return `${keyOf(arg)} ${versions.get(homeOf(arg))}`;
     if (Array.isArray(arg)) return `[${arg.map(textOf).join(';')}]`;
+    if (isComplex(arg)) return `complex ${textOf([arg.re, arg.im])}`;
     return Object.is(arg, -0) ? '-0' : `${typeof arg} ${arg}`;
   };
   const isFinal = ({ buffer }: Ref) => writes.get(buffer) === 1;
