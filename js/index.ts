@@ -11,5 +11,13 @@ export type {
 } from './engine/dtypes.ts';
 export type { ErrorCode } from './engine/errors.ts';
 export type { Configuration, EngineInfo } from './settings.ts';
-export type { Indices, Operand, OutOptions, ReduceOptions, VarianceOptions } from './tensor.ts';
+export type {
+  Indices,
+  Operand,
+  OutOptions,
+  ReduceOptions,
+  SortOptions,
+  TopOptions,
+  VarianceOptions,
+} from './tensor.ts';
 export type * from './types.ts';

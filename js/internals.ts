@@ -39,7 +39,15 @@ export {
 export { takeOver } from './engine/import.ts';
 export { linkSide } from './engine/linking.ts';
 export { modulesFor, start } from './engine/loader.ts';
-export { check, enter, heapBytes, instance, modulesOfCore, settings } from './engine/runtime.ts';
+export {
+  check,
+  enter,
+  heapBytes,
+  instance,
+  modulesOfCore,
+  settings,
+  wasm,
+} from './engine/runtime.ts';
 export { modulesOfSide, sideModule } from './engine/sides.ts';
 export { isReadInParts, outside, reachStretch, read, readOptional } from './engine/staging.ts';
 export { Storage } from './engine/storage.ts';

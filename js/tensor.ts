@@ -13,7 +13,7 @@ import {
   type TypedArray,
   WIDTHS,
 } from './engine/dtypes.ts';
-import { fail } from './engine/errors.ts';
+import { fail, show } from './engine/errors.ts';
 import { refuseWhileLent } from './engine/runtime.ts';
 import { isView, release, type View } from './engine/view.ts';
 import { anyViewOf, attach, viewOf, wrapWith } from './handle.ts';
@@ -51,6 +51,16 @@ export interface ReduceOptions extends OutOptions {
 export interface VarianceOptions extends ReduceOptions {
   /** The divisor is the count less this. The default is 0. */
   ddof?: number;
+}
+
+export interface SortOptions {
+  /** Puts the largest first. Equal elements still keep their order. */
+  descending?: boolean;
+}
+
+export interface TopOptions {
+  /** If false, gives the `k` smallest elements, smallest first. */
+  largest?: boolean;
 }
 
 /** An integer tensor, or whole numbers in arrays. Negative ones count from the end. */
@@ -377,13 +387,20 @@ export class Tensor {
     return apply(ops.transpose, this, NONE);
   }
 
+  /** The last two axes swapped: the transpose of each matrix in a batch. */
+  get mT(): Tensor {
+    const { shape } = anyViewOf('mT', this).layout;
+    if (shape.length < 2) fail('shape', 'mT', `needs at least 2 axes, not shape ${show(shape)}`);
+    return apply(ops.transpose, this, [-2, -1]);
+  }
+
   /** NumPy's basic indexing, one spec per axis: `t.slice(0, '1:5', '::-1')`. */
   slice(...specs: SliceSpec[]): Tensor {
     return apply(ops.slice, this, arguments);
   }
 
-  /** The elements along one axis. Copies only when it must. */
-  flatten(): Tensor {
+  /** Joins the axes from `start` to `end`, both included, or all of them. Copies only when it must. */
+  flatten(start?: number, end?: number): Tensor {
     return apply(ops.flatten, this, arguments);
   }
 
@@ -854,18 +871,22 @@ export class Tensor {
     return apply(ops.cummax, this, arguments);
   }
 
-  /** Ascending and stable, with NaN last. */
-  sort(axis?: number): Tensor {
+  /** Stable, and ascending unless `descending` is set. NaN counts as largest. */
+  sort(axis?: number | SortOptions, options?: SortOptions): Tensor {
     return apply(ops.sort, this, arguments);
   }
 
   /** The `int32` indices that would sort the axis. */
-  argsort(axis?: number): Tensor {
+  argsort(axis?: number | SortOptions, options?: SortOptions): Tensor {
     return apply(ops.argsort, this, arguments);
   }
 
   /** The `k` largest elements, largest first. NaN counts as largest, and ties go to the lower index. */
-  topk(k: number, axis?: number): { values: Tensor; indices: Tensor } {
+  topk(
+    k: number,
+    axis?: number | TopOptions,
+    options?: TopOptions,
+  ): { values: Tensor; indices: Tensor } {
     return apply(ops.topk, this, arguments);
   }
 

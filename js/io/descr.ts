@@ -16,6 +16,8 @@ const SPELLINGS: [DType, string, string, string][] = [
   ['fp16', 'f2', 'e', 'float16 half'],
   ['fp32', 'f4', 'f', 'float32 single'],
   ['fp64', 'f8', 'd', 'float64 float double'],
+  ['complex64', 'c8', 'F', 'complex64 csingle'],
+  ['complex128', 'c16', 'D', 'complex128 complex cdouble'],
 ];
 
 /** Each dtype, by the label that NumPy writes. */
@@ -24,14 +26,17 @@ export const LABELS = new Map(SPELLINGS.map(([dtype, label]) => [label, dtype]))
 const ELEMENTS = new Map(
   SPELLINGS.flatMap(([dtype, label, codes, names]) =>
     [label, ...codes, ...names.split(' ')].map(
-      (spelling) => [spelling, { dtype, width: Number(label[1]) }] as const,
+      (spelling) => [spelling, { dtype, width: Number(label.slice(1)) }] as const,
     ),
   ),
 );
 
 const FOREIGN: [RegExp, string][] = [
   [/^(O|object)/, 'pickled Python objects, which are never evaluated; save a numeric array'],
-  [/^(c.|[FDG]$)/, 'complex numbers; save the real and imaginary parts apart'],
+  [
+    /^(c(24|32)|G|clongdouble|complex(192|256))$/,
+    "complex long doubles; convert with astype('complex128') before saving",
+  ],
   [/^[fV]1$/, "8-bit floats or raw bytes; convert with astype('float16') before saving"],
   [
     /^V2$/,
@@ -41,7 +46,7 @@ const FOREIGN: [RegExp, string][] = [
     /^(f1[26]|g|longdouble|float(96|128))$/,
     "long doubles; convert with astype('float64') before saving",
   ],
-  [/^([SUac]|str|bytes|unicode)/, 'text; save a numeric array'],
+  [/^([SUa]|c$|str|bytes|unicode)/, 'text; save a numeric array'],
   [/^([Mm]|datetime|timedelta)/, "dates or durations; convert with astype('int64') before saving"],
   [/^/, 'an unknown type; save a plain numeric array'],
 ];
@@ -58,7 +63,7 @@ export function parseDescr(descr: string): Element | string {
   const spelling = descr
     .replace(/^([<>|=]?)(?:1|\((?:1, *)*1?\)) */, '$1')
     .replace(/^[<>|=]/, '')
-    .replace(/^([biuf])\s*\+?0*(?=\d$)/, '$1');
+    .replace(/^([biufc])\s*\+?0*(?=1?\d$)/, '$1');
   const element = ELEMENTS.get(spelling);
   if (element) return { ...element, isBigEndian: descr.includes('>') };
   return `dtype ${show(descr)} holds ${FOREIGN.find(([kind]) => kind.test(spelling))?.[1]}`;

@@ -104,7 +104,7 @@ export function* parseNpy(cursor: Cursor): Reading<Tensor> {
     'the array',
     isFortran ? [...shape].reverse() : shape,
     dtype,
-    (bytes) => isBigEndian && swapBytes(bytes, width),
+    (bytes) => isBigEndian && swapBytes(bytes, dtype.startsWith('complex') ? width / 2 : width),
   );
   if (!isFortran) return stored;
   const rowMajor = scope(() => stored.T.contiguous());
@@ -124,7 +124,7 @@ export function writeNpyAs(op: string, tensor: Tensor): Copy<Uint8Array> {
   const label = labelOf(op, tensor, 'npy', LABELS);
   const shape = shapeIn(op, tensor);
   const tuple = `(${shape.join(', ')}${shape.length === 1 ? ',' : ''})`;
-  const dict = `{'descr': '${label[1] === '1' ? '|' : '<'}${label}', 'fortran_order': False, 'shape': ${tuple}, }`;
+  const dict = `{'descr': '${label.endsWith('1') ? '|' : '<'}${label}', 'fortran_order': False, 'shape': ${tuple}, }`;
   const start = Math.ceil((10 + dict.length + 1) / ALIGNMENT) * ALIGNMENT;
   const file = newBytes(op, start + tensor.byteSize);
   file.set(new TextEncoder().encode(`${`?NUMPY\x01\0??${dict}`.padEnd(start - 1)}\n`));

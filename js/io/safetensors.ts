@@ -32,6 +32,7 @@ const DTYPES = new Map(
     BF16: 'bf16',
     F32: 'fp32',
     F64: 'fp64',
+    C64: 'complex64',
   }),
 );
 
@@ -44,7 +45,7 @@ function whyForeign(label: string): string {
   const start = `dtype ${show(label)} is`;
   if (/^F[468](_|$)/.test(label))
     return `${start} a float of 8 bits or fewer; convert it to F16 or BF16 before saving`;
-  if (/^C\d/.test(label)) return `${start} complex; save the real and imaginary parts apart`;
+  if (/^C\d/.test(label)) return `${start} complex, but not C64; convert it to C64 before saving`;
   return `${start} unknown; convert it to F32 before saving`;
 }
 

@@ -41,6 +41,8 @@ export function entriesOf(op: string, what: string, value: unknown): [string, un
   return entries.map(([name, item]) => [textOf(op, 'a name', name), item]);
 }
 
+const NEAREST: Partial<Record<DType, DType>> = { int4: 'int8', complex128: 'complex64' };
+
 /** @internal The format's name for a tensor's dtype. */
 export function labelOf(
   op: string,
@@ -54,7 +56,7 @@ export function labelOf(
   return fail(
     'dtype',
     op,
-    `${format} has no ${dtype}; convert with to('${dtype === 'int4' ? 'int8' : 'fp32'}')`,
+    `${format} has no ${dtype}; convert with to('${NEAREST[dtype] ?? 'fp32'}')`,
   );
 }
 

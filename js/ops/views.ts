@@ -1,5 +1,5 @@
 // Views on the same storage.
-import { integer as checkInteger, integersOf, isList } from '../arguments.ts';
+import { integer as checkInteger, integersOf, isList, shapeOf } from '../arguments.ts';
 import { Status } from '../engine/abi.ts';
 import { askFlag, call } from '../engine/call.ts';
 import { deriveLayout, NO_VIEW } from '../engine/derive.ts';
@@ -48,6 +48,19 @@ function reshape(op: string, view: View, shape: number[]): View {
   const layout = deriveLayout(op, reshapeInPlace, [view, shape]);
   if (layout) return sameElements(view, layout);
   return consume(cast(op, view), (copy) => reshape(op, copy, shape));
+}
+
+function flatten(op: string, [view, start, end]: readonly [View, number, number]): View {
+  const { shape } = view.layout;
+  const rank = shape.length || 1;
+  const [first, last] = [start, end].map((at) => (at < 0 ? at + rank : at));
+  if (Math.min(first, last) < 0 || Math.max(first, last) >= rank)
+    fail('index', op, `axes ${start} to ${end} are out of range for shape ${show(shape)}`);
+  if (first > last)
+    fail('argument', op, `start ${start} comes after end ${end} in shape ${show(shape)}`);
+  // Only an empty tensor can pass the limit, which the engine must then see unwrapped.
+  const size = shapeOf(op, [shape.slice(first, last + 1).reduce((a, b) => a * b, 1)]);
+  return reshape(op, view, [...shape.slice(0, first), ...size, ...shape.slice(last + 1)]);
 }
 
 // Each part is an object, and running out of JavaScript's heap ends the process.
@@ -113,7 +126,11 @@ const listOrNull = (list: number[] | undefined) => (list ? integers(list) : 0);
 
 export const viewing = define({
   reshape: definition('views', [self, shape()], (op, [a, sizes]) => reshape(op, a, sizes)),
-  flatten: definition('views', [self], (op, [a]) => reshape(op, a, [-1])),
+  flatten: definition(
+    'views',
+    [self, optional(axis('start'), 0), optional(axis('end'), -1)],
+    flatten,
+  ),
   contiguous: definition('views', [self], (op, [a]) =>
     a.layout.isContiguous ? sameElements(a, a.layout) : cast(op, a),
   ),

@@ -74,11 +74,21 @@ static syn_status swap_back(syn_tensor *result, int32_t axis) {
   return status;
 }
 
-// Sorts upwards, or takes the `*k` largest. Either of `values` and `indices` may be NULL.
-static syn_status sort(const syn_tensor *a, const int32_t *k, int32_t axis, syn_tensor *values,
-                       syn_tensor *indices) {
+static void reverse_lines(syn_tensor *lines) {
+  const int32_t last = lines->rank - 1;
+  lines->offset += (lines->shape[last] - 1) * lines->strides[last];
+  lines->strides[last] = -lines->strides[last];
+}
+
+typedef enum direction { UP, DOWN } direction;
+
+// Sorts, and keeps the first `*k` if that is given. Either of `values` and `indices` may be NULL.
+static syn_status sort(const syn_tensor *a, direction way, const int32_t *k, int32_t axis,
+                       syn_tensor *values, syn_tensor *indices) {
   syn_tensor lines, source, results[2] = {0}, *const outs[] = {values, indices};
   const syn_dtype dtypes[] = {a->dtype, SYN_INT32};
+  if (syn_is_complex(a->dtype))
+    return SYN_FAIL(DTYPE, "%t has no order; use abs(), or the real part", a->dtype);
   SYN_TRY(open_lines(a, &axis, &lines));
   const int32_t length = lines.shape[axis], kept = k ? *k : length;
   if (kept < 0 || kept > length)
@@ -90,15 +100,19 @@ static syn_status sort(const syn_tensor *a, const int32_t *k, int32_t axis, syn_
   for (int i = 0; i < 2; i++)
     if (outs[i]) SYN_TRY(syn_check_out(outs[i], &shape, dtypes[i]));
   syn_swap_axes(&lines, axis, lines.rank - 1);
+  // Values alone sort fastest upwards, and reversing them before and after keeps ties in order.
+  const bool is_mirrored = way == DOWN && !indices && syn_size(a);
+  if (is_mirrored) reverse_lines(&lines);
   SYN_TRY(syn_dense_as(&lines, a->dtype, &source));
   syn_status status = SYN_OK;
   for (int i = 0; i < 2; i++)
     if (outs[i] && status == SYN_OK) status = new_lines(&lines, kept, dtypes[i], &results[i]);
   if (status == SYN_OK && kept && syn_size(a))
-    status =
-        syn_sort_lines(&(syn_sort_job){syn_data(&source), a->dtype, syn_size(a) / length, length,
-                                       kept, k != NULL, results[0].base, results[1].base});
+    status = syn_sort_lines(&(syn_sort_job){syn_data(&source), a->dtype, syn_size(a) / length,
+                                            length, kept, way == DOWN && indices, results[0].base,
+                                            results[1].base});
   syn_release(&source);
+  if (is_mirrored && status == SYN_OK) reverse_lines(&results[0]);
   for (int i = 0; i < 2; i++)
     if (outs[i] && status == SYN_OK) status = swap_back(&results[i], axis);
   // Delivery allocates nothing here, so both results arrive or neither does.
@@ -113,16 +127,32 @@ static syn_status sort(const syn_tensor *a, const int32_t *k, int32_t axis, syn_
 
 syn_status syn_sort(const syn_tensor *a, int32_t axis, syn_tensor *out) {
   SYN_BEGIN("sort", TENSOR(a), OUT(out));
-  return sort(a, NULL, axis, out, NULL);
+  return sort(a, UP, NULL, axis, out, NULL);
 }
 
 syn_status syn_argsort(const syn_tensor *a, int32_t axis, syn_tensor *out) {
   SYN_BEGIN("argsort", TENSOR(a), OUT(out));
-  return sort(a, NULL, axis, NULL, out);
+  return sort(a, UP, NULL, axis, NULL, out);
+}
+
+syn_status syn_sort_descending(const syn_tensor *a, int32_t axis, syn_tensor *out) {
+  SYN_BEGIN("sort_descending", TENSOR(a), OUT(out));
+  return sort(a, DOWN, NULL, axis, out, NULL);
+}
+
+syn_status syn_argsort_descending(const syn_tensor *a, int32_t axis, syn_tensor *out) {
+  SYN_BEGIN("argsort_descending", TENSOR(a), OUT(out));
+  return sort(a, DOWN, NULL, axis, NULL, out);
 }
 
 syn_status syn_topk(const syn_tensor *a, int32_t k, int32_t axis, syn_tensor *values,
                     syn_tensor *indices) {
   SYN_BEGIN("topk", TENSOR(a), OUT(values), OUT(indices));
-  return sort(a, &k, axis, values, indices);
+  return sort(a, DOWN, &k, axis, values, indices);
+}
+
+syn_status syn_bottomk(const syn_tensor *a, int32_t k, int32_t axis, syn_tensor *values,
+                       syn_tensor *indices) {
+  SYN_BEGIN("bottomk", TENSOR(a), OUT(values), OUT(indices));
+  return sort(a, UP, &k, axis, values, indices);
 }
