@@ -1,5 +1,6 @@
 #include "kernels/arithmetic.h"
 
+#include "kernels/complex.h"
 #include "kernels/lanes.h"
 
 SYN_BINARY(add_8, 1, wasm_i8x16_add(a, b))
@@ -8,7 +9,7 @@ SYN_BINARY(add_32, 4, wasm_i32x4_add(a, b))
 SYN_BINARY(add_64, 8, wasm_i64x2_add(a, b))
 SYN_BINARY(add_f32, 4, wasm_f32x4_add(a, b))
 SYN_BINARY(add_f64, 8, wasm_f64x2_add(a, b))
-syn_kernel_table syn_add_kernels = {SYN_ANY_SIGN(add), SYN_FLOATS(add)};
+syn_kernel_table syn_add_kernels = {SYN_ANY_SIGN(add), SYN_FLOATS(add), SYN_COMPLEXES(add)};
 
 SYN_BINARY(sub_8, 1, wasm_i8x16_sub(a, b))
 SYN_BINARY(sub_16, 2, wasm_i16x8_sub(a, b))
@@ -16,7 +17,7 @@ SYN_BINARY(sub_32, 4, wasm_i32x4_sub(a, b))
 SYN_BINARY(sub_64, 8, wasm_i64x2_sub(a, b))
 SYN_BINARY(sub_f32, 4, wasm_f32x4_sub(a, b))
 SYN_BINARY(sub_f64, 8, wasm_f64x2_sub(a, b))
-syn_kernel_table syn_sub_kernels = {SYN_ANY_SIGN(sub), SYN_FLOATS(sub)};
+syn_kernel_table syn_sub_kernels = {SYN_ANY_SIGN(sub), SYN_FLOATS(sub), SYN_COMPLEXES(sub)};
 
 SYN_BINARY(mul_8, 1, syn_mul_8(a, b))
 SYN_BINARY(mul_16, 2, wasm_i16x8_mul(a, b))
@@ -24,23 +25,23 @@ SYN_BINARY(mul_32, 4, wasm_i32x4_mul(a, b))
 SYN_COMPACT_BINARY(mul_64, 8, wasm_i64x2_mul(a, b))
 SYN_BINARY(mul_f32, 4, wasm_f32x4_mul(a, b))
 SYN_BINARY(mul_f64, 8, wasm_f64x2_mul(a, b))
-syn_kernel_table syn_mul_kernels = {SYN_ANY_SIGN(mul), SYN_FLOATS(mul)};
+syn_kernel_table syn_mul_kernels = {SYN_ANY_SIGN(mul), SYN_FLOATS(mul), SYN_COMPLEXES(mul)};
 
 SYN_BINARY(div_f32, 4, wasm_f32x4_div(a, b))
 SYN_COMPACT_BINARY(div_f64, 8, wasm_f64x2_div(a, b))
-syn_kernel_table syn_div_kernels = {SYN_FLOATS(div)};
+syn_kernel_table syn_div_kernels = {SYN_FLOATS(div), SYN_COMPLEXES(div)};
 
 SYN_UNARY(sqrt_f32, 4, wasm_f32x4_sqrt(a))
 SYN_COMPACT_UNARY(sqrt_f64, 8, wasm_f64x2_sqrt(a))
-syn_kernel_table syn_sqrt_kernels = {SYN_FLOATS(sqrt)};
+syn_kernel_table syn_sqrt_kernels = {SYN_FLOATS(sqrt), SYN_COMPLEXES(sqrt)};
 
 SYN_UNARY(rsqrt_f32, 4, wasm_f32x4_div(wasm_f32x4_splat(1), wasm_f32x4_sqrt(a)))
 SYN_COMPACT_UNARY(rsqrt_f64, 8, wasm_f64x2_div(wasm_f64x2_splat(1), wasm_f64x2_sqrt(a)))
-syn_kernel_table syn_rsqrt_kernels = {SYN_FLOATS(rsqrt)};
+syn_kernel_table syn_rsqrt_kernels = {SYN_FLOATS(rsqrt), SYN_COMPLEXES(rsqrt)};
 
 SYN_COMPACT_UNARY(reciprocal_f32, 4, wasm_f32x4_div(wasm_f32x4_splat(1), a))
 SYN_COMPACT_UNARY(reciprocal_f64, 8, wasm_f64x2_div(wasm_f64x2_splat(1), a))
-syn_kernel_table syn_reciprocal_kernels = {SYN_FLOATS(reciprocal)};
+syn_kernel_table syn_reciprocal_kernels = {SYN_FLOATS(reciprocal), SYN_COMPLEXES(reciprocal)};
 
 SYN_UNARY(neg_8, 1, wasm_i8x16_neg(a))
 SYN_UNARY(neg_16, 2, wasm_i16x8_neg(a))
@@ -48,7 +49,7 @@ SYN_UNARY(neg_32, 4, wasm_i32x4_neg(a))
 SYN_COMPACT_UNARY(neg_64, 8, wasm_i64x2_neg(a))
 SYN_UNARY(neg_f32, 4, wasm_f32x4_neg(a))
 SYN_COMPACT_UNARY(neg_f64, 8, wasm_f64x2_neg(a))
-syn_kernel_table syn_neg_kernels = {SYN_ANY_SIGN(neg), SYN_FLOATS(neg)};
+syn_kernel_table syn_neg_kernels = {SYN_ANY_SIGN(neg), SYN_FLOATS(neg), SYN_COMPLEXES(neg)};
 
 SYN_UNARY(abs_i8, 1, wasm_i8x16_abs(a))
 SYN_UNARY(abs_i16, 2, wasm_i16x8_abs(a))
@@ -56,7 +57,7 @@ SYN_UNARY(abs_i32, 4, wasm_i32x4_abs(a))
 SYN_COMPACT_UNARY(abs_i64, 8, wasm_i64x2_abs(a))
 SYN_UNARY(abs_f32, 4, wasm_f32x4_abs(a))
 SYN_COMPACT_UNARY(abs_f64, 8, wasm_f64x2_abs(a))
-syn_kernel_table syn_abs_kernels = {SYN_SIGNED(abs), SYN_FLOATS(abs)};
+syn_kernel_table syn_abs_kernels = {SYN_SIGNED(abs), SYN_FLOATS(abs), SYN_COMPLEXES(abs)};
 
 #define ZERO wasm_i32x4_splat(0)
 
@@ -78,17 +79,18 @@ SYN_COMPACT_UNARY(sign_f32, 4,
 SYN_COMPACT_UNARY(sign_f64, 8,
                   float_sign(wasm_f64x2_splat(1), wasm_f64x2_splat(-1), wasm_f64x2_gt(a, ZERO),
                              wasm_f64x2_lt(a, ZERO), wasm_f64x2_ne(a, a)))
-syn_kernel_table syn_sign_kernels = {SYN_WIDE_INTEGERS(sign),
-                                     SYN_FLOATS(sign), [SYN_INT8] = sign_i8, [SYN_UINT8] = sign_u8};
+syn_kernel_table syn_sign_kernels = {
+    SYN_WIDE_INTEGERS(sign), SYN_FLOATS(sign),
+    SYN_COMPLEXES(sign), [SYN_INT8] = sign_i8, [SYN_UINT8] = sign_u8};
 
-#define ROUNDING(name, instruction)                                                                \
+#define ROUNDING(name, instruction, ...)                                                           \
   SYN_UNARY(name##_f32, 4, wasm_f32x4_##instruction(a))                                            \
   SYN_COMPACT_UNARY(name##_f64, 8, wasm_f64x2_##instruction(a))                                    \
-  syn_kernel_table syn_##name##_kernels = {SYN_FLOATS(name)};
-ROUNDING(floor, floor)
-ROUNDING(ceil, ceil)
-ROUNDING(round, nearest)
-ROUNDING(trunc, trunc)
+  syn_kernel_table syn_##name##_kernels = {SYN_FLOATS(name), __VA_ARGS__};
+ROUNDING(floor, floor, )
+ROUNDING(ceil, ceil, )
+ROUNDING(round, nearest, SYN_COMPLEXES(round))
+ROUNDING(trunc, trunc, )
 
 // Square and multiply, for as long as some lane has bits of its exponent left.
 SYN_INLINE v128_t power(v128_t base, v128_t exponent, ptrdiff_t size, syn_vector_fn *multiply) {

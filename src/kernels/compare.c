@@ -1,5 +1,6 @@
 #include "kernels/compare.h"
 
+#include "kernels/complex.h"
 #include "kernels/lanes.h"
 
 #define EQUALITY(op)                                                                               \
@@ -9,7 +10,7 @@
   SYN_BINARY_TEST(op##_64, 8, wasm_i64x2_##op(a, b))                                               \
   SYN_BINARY_TEST(op##_f32, 4, wasm_f32x4_##op(a, b))                                              \
   SYN_BINARY_TEST(op##_f64, 8, wasm_f64x2_##op(a, b))                                              \
-  syn_kernel_table syn_##op##_kernels = {SYN_ANY_SIGN(op), SYN_FLOATS(op)};
+  syn_kernel_table syn_##op##_kernels = {SYN_ANY_SIGN(op), SYN_FLOATS(op), SYN_COMPLEXES(op)};
 EQUALITY(eq)
 EQUALITY(ne)
 
@@ -34,11 +35,11 @@ ORDER(le, wasm_v128_not(syn_lt_u64(b, a)))
 
 SYN_UNARY_TEST(is_nan_f32, 4, wasm_f32x4_ne(a, a))
 SYN_UNARY_TEST(is_nan_f64, 8, wasm_f64x2_ne(a, a))
-syn_kernel_table syn_is_nan_kernels = {SYN_FLOATS(is_nan)};
+syn_kernel_table syn_is_nan_kernels = {SYN_FLOATS(is_nan), SYN_COMPLEXES(is_nan)};
 
 SYN_UNARY_TEST(is_finite_f32, 4, wasm_f32x4_eq(wasm_f32x4_sub(a, a), wasm_f32x4_splat(0)))
 SYN_UNARY_TEST(is_finite_f64, 8, wasm_f64x2_eq(wasm_f64x2_sub(a, a), wasm_f64x2_splat(0)))
-syn_kernel_table syn_is_finite_kernels = {SYN_FLOATS(is_finite)};
+syn_kernel_table syn_is_finite_kernels = {SYN_FLOATS(is_finite), SYN_COMPLEXES(is_finite)};
 
 #define EXTREME(name, op)                                                                          \
   SMALL_INTEGERS(SYN_BINARY, name, op)                                                             \

@@ -1,5 +1,6 @@
 #include "kernels/powers.h"
 
+#include "kernels/complex.h"
 #include "kernels/elementary.h"
 #include "kernels/wide.h"
 
@@ -119,7 +120,7 @@ SYN_INLINE void pow_f64_steps(char *out, const char *a, const char *b) {
 
 SYN_BLOCK_KERNEL(pow_f32, 4, pow_f32_steps(out, a, b))
 SYN_BLOCK_KERNEL(pow_f64, 8, pow_f64_steps(out, a, b))
-syn_kernel_table syn_pow_kernels = {SYN_FLOATS(pow)};
+syn_kernel_table syn_pow_kernels = {SYN_FLOATS(pow), SYN_COMPLEXES(pow)};
 
 typedef struct small_exponent {
   unsigned whole;

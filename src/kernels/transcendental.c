@@ -1,5 +1,6 @@
 #include "kernels/transcendental.h"
 
+#include "kernels/complex.h"
 #include "kernels/elementary.h"
 #include "kernels/waves.h"
 
@@ -8,7 +9,7 @@
 #define FUNCTION(name)                                                                             \
   KERNEL(name, f32, 4)                                                                             \
   KERNEL(name, f64, 8)                                                                             \
-  syn_kernel_table syn_##name##_kernels = {SYN_FLOATS(name)};
+  syn_kernel_table syn_##name##_kernels = {SYN_FLOATS(name), SYN_COMPLEXES(name)};
 
 FUNCTION(expm1)
 FUNCTION(log1p)
@@ -46,17 +47,19 @@ SYN_INLINE void ordinary_block(char *out, const char *in, ptrdiff_t size,
 
 FAST_KERNEL(exp, f32, 4)
 FAST_KERNEL(exp, f64, 8)
-syn_kernel_table syn_exp_kernels = {SYN_FLOATS(exp)};
+syn_kernel_table syn_exp_kernels = {SYN_FLOATS(exp), SYN_COMPLEXES(exp)};
 
 FAST_KERNEL(log, f32, 4)
 KERNEL(log, f64, 8)
-syn_kernel_table syn_log_kernels = {SYN_FLOATS(log)};
+syn_kernel_table syn_log_kernels = {SYN_FLOATS(log), SYN_COMPLEXES(log)};
 
 SYN_UNARY(tanh_f32, 4, (v128_t)syn_tanh_f32((syn_f32)a))
 KERNEL(tanh, f64, 8)
-syn_kernel_table syn_tanh_kernels = {SYN_FLOATS(tanh)};
+syn_kernel_table syn_tanh_kernels = {SYN_FLOATS(tanh), SYN_COMPLEXES(tanh)};
 
-FUNCTION(erf)
+KERNEL(erf, f32, 4)
+KERNEL(erf, f64, 8)
+syn_kernel_table syn_erf_kernels = {SYN_FLOATS(erf)};
 
 typedef enum wave { SINE, COSINE, TANGENT } wave;
 
@@ -83,7 +86,7 @@ SYN_INLINE syn_f64 wave_of(syn_f64 x, wave kind, bool is_precise) {
       name##_f32, 4,                                                                               \
       syn_joined_f32(wave_of(syn_low_f64(a), kind, false), wave_of(syn_high_f64(a), kind, false))) \
   SYN_COMPACT_UNARY(name##_f64, 8, (v128_t)wave_of((syn_f64)a, kind, true))                        \
-  syn_kernel_table syn_##name##_kernels = {SYN_FLOATS(name)};
+  syn_kernel_table syn_##name##_kernels = {SYN_FLOATS(name), SYN_COMPLEXES(name)};
 
 WAVE(sin, SINE)
 WAVE(cos, COSINE)

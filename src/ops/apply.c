@@ -44,8 +44,9 @@ static bool needs_fp64(const syn_tensor *const *inputs, int count, unsigned rule
   bool has_wide_integer = false, has_wide_number = false, has_float = false;
   for (int i = 0; i < count; i++) {
     if (inputs[i]->is_number)
-      has_wide_number |= (float)syn_number_value(inputs[i]) != syn_number_value(inputs[i]);
-    else if (syn_is_float(inputs[i]->dtype))
+      has_wide_number |= syn_is_complex(inputs[i]->dtype) ||
+                         (float)syn_number_value(inputs[i]) != syn_number_value(inputs[i]);
+    else if (syn_is_inexact(inputs[i]->dtype))
       has_float = true;
     else
       has_wide_integer |= syn_width(inputs[i]->dtype) >= 4;
@@ -59,6 +60,7 @@ static syn_status choose_common(unsigned rules, const syn_tensor *const *inputs,
   *common = SYN_BOOL;
   if (rules & SYN_ON_TRUTH) return SYN_OK;
   SYN_TRY(syn_common_dtype(inputs, count, common));
+  if (syn_is_complex(*common)) return SYN_OK;
   if (rules & SYN_NO_BOOL && *common == SYN_BOOL)
     return SYN_FAIL(DTYPE, "not defined for bool; use the logical ops, or convert with to('int8')");
   if (rules & SYN_NO_FLOAT && syn_is_float(*common))
@@ -68,6 +70,10 @@ static syn_status choose_common(unsigned rules, const syn_tensor *const *inputs,
   return SYN_OK;
 }
 
+static syn_dtype result_of(unsigned rules, syn_dtype dtype) {
+  return rules & SYN_GIVES_BOOL ? SYN_BOOL : rules & SYN_GIVES_REAL ? syn_real_dtype(dtype) : dtype;
+}
+
 syn_status syn_apply(const syn_elementwise *op, const syn_tensor *const *inputs, int count,
                      syn_tensor *out) {
   syn_status status;
@@ -75,13 +81,16 @@ syn_status syn_apply(const syn_elementwise *op, const syn_tensor *const *inputs,
   const unsigned rules = op->rules;
   syn_dtype common;
   SYN_TRY(choose_common(rules, inputs, count, &common));
+  if (syn_is_complex(common) && !op->kernels[common])
+    return SYN_FAIL(DTYPE, "not defined for %t; take abs(), or the real or imaginary part, first",
+                    common);
   syn_dtype lanes = op->kernels[common] ? common : syn_lane_dtype(common), numbers = common;
-  if (lanes == SYN_FP32 && needs_fp64(inputs, count, rules)) lanes = numbers = SYN_FP64;
+  if (syn_real_dtype(lanes) == SYN_FP32 && needs_fp64(inputs, count, rules))
+    lanes = numbers = lanes == SYN_FP32 ? SYN_FP64 : SYN_COMPLEX128;
   if (!op->kernels[lanes] && !(rules & SYN_KEEPS_INTEGERS)) lanes = SYN_INT32;
-  const bool gives_bool = rules & SYN_GIVES_BOOL;
   const syn_typing typing = {op->kernels[lanes],
-                             gives_bool ? SYN_BOOL : common,
-                             gives_bool ? SYN_BOOL : lanes,
+                             result_of(rules, common),
+                             result_of(rules, lanes),
                              numbers,
                              {lanes, lanes, lanes}};
   if (!(rules & (SYN_SWAPPED | SYN_WITH_ITSELF)))

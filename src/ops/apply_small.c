@@ -9,7 +9,9 @@ enum { SMALL = 4096 }; // elements: too few for threads
 
 // Whether the op takes this dtype as it is, and its kernel its operands as they are.
 SYN_INLINE bool needs_no_rule(const syn_elementwise *op, syn_dtype dtype) {
-  const unsigned changes_dtype = syn_is_float(dtype) ? SYN_NO_FLOAT : SYN_GIVES_FLOAT;
+  const unsigned changes_dtype = syn_is_float(dtype)     ? SYN_NO_FLOAT
+                                 : syn_is_complex(dtype) ? SYN_GIVES_REAL
+                                                         : SYN_GIVES_FLOAT;
   return !(op->rules & (changes_dtype | SYN_ON_TRUTH | SYN_WITH_ITSELF)) &&
          syn_lane_dtype(dtype) == dtype && !syn_is_complex(dtype) && op->kernels[dtype];
 }

@@ -36,18 +36,20 @@ static syn_status check_exponent(const syn_tensor *exponent) {
 static syn_status power(const syn_tensor *const *inputs, syn_tensor *out) {
   syn_dtype common;
   SYN_TRY(syn_common_dtype(inputs, 2, &common));
-  if (!syn_is_float(common)) {
+  if (!syn_is_inexact(common)) {
     if (syn_size(inputs[0])) SYN_TRY(check_exponent(inputs[1]));
     return syn_apply(&syn_integer_pow_info, inputs, 2, out);
   }
   // NumPy takes the same short cuts, and so gives sqrt's answers for -0 and -infinity.
-  const double exponent =
-      inputs[1]->is_number && !inputs[0]->is_number ? syn_number_value(inputs[1]) : 0;
+  const bool is_plain =
+      inputs[1]->is_number && !inputs[0]->is_number && !syn_is_complex(inputs[1]->dtype);
+  const double exponent = is_plain ? syn_number_value(inputs[1]) : 0;
   if (exponent == 2) return syn_apply(syn_unary_info(SYN_SQUARE), inputs, 1, out);
   if (exponent == 0.5) return syn_apply(syn_unary_info(SYN_SQRT), inputs, 1, out);
   if (exponent == -1) return syn_apply(syn_unary_info(SYN_RECIPROCAL), inputs, 1, out);
-  const bool is_small =
-      exponent != 0 && fabs(exponent) <= SYN_MAX_SMALL_POWER && 2 * exponent == trunc(2 * exponent);
+  const bool is_small = !syn_is_complex(common) && exponent != 0 &&
+                        fabs(exponent) <= SYN_MAX_SMALL_POWER &&
+                        2 * exponent == trunc(2 * exponent);
   return syn_apply(is_small ? &syn_small_pow_info : syn_binary_info(SYN_POW), inputs, 2, out);
 }
 

@@ -14,11 +14,12 @@ typedef enum syn_rule {
   SYN_KEEPS_INTEGERS = 1 << 6, // an integer with no kernel comes out unchanged
   SYN_SWAPPED = 1 << 7,        // the kernel takes the operands in the other order
   SYN_WITH_ITSELF = 1 << 8,    // a unary op that runs a binary kernel
+  SYN_GIVES_REAL = 1 << 9,     // from complex numbers, in the dtype of their parts
 } syn_rule;
 
 typedef struct syn_elementwise {
   const char *name;
-  // Narrow integers with no entry use int32's.
+  // Narrow integers with no entry use int32's. Complex dtypes with none are refused.
   syn_map_kernel *const *kernels;
   unsigned rules;
 } syn_elementwise;
