@@ -1,1 +1,2 @@
-export {};
+export { argwhere, flatnonzero, nonzero } from './nonzero.ts';
+export { type SearchsortedOptions, searchsorted } from './searchsorted.ts';
