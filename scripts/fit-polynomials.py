@@ -1,4 +1,4 @@
-"""Prints the minimax coefficients that src/kernels uses, highest power first.
+"""Prints the minimax coefficients that the kernels use, highest power first.
 
 Run it with `node scripts/with.mjs python scripts/fit-polynomials.py`.
 """
@@ -9,6 +9,12 @@ from decimal import Decimal, getcontext
 import numpy as np
 
 erf, erfc = np.vectorize(math.erf), np.vectorize(math.erfc)
+
+
+def show(name, error, coefficients, dtype):
+    suffix = "f" if dtype == np.float32 else ""
+    listed = ", ".join(f"{dtype(c)!s}{suffix}" for c in coefficients)
+    print(f"{name} ({error:.1e}): {listed}")
 
 
 def fit(name, degree, low, high, target, weight, of_square=False, dtype=np.float32):
@@ -23,9 +29,7 @@ def fit(name, degree, low, high, target, weight, of_square=False, dtype=np.float
         errors = np.abs(basis @ coefficients - wanted)
         shares *= errors + errors.max() / 100
         shares /= shares.sum()
-    suffix = "f" if dtype == np.float32 else ""
-    listed = ", ".join(f"{dtype(c)!s}{suffix}" for c in coefficients)
-    print(f"{name} ({errors.max():.1e}): {listed}")
+    show(name, errors.max(), coefficients, dtype)
 
 
 def odd(name, degree, high, function, dtype=np.float32):
@@ -79,7 +83,7 @@ def exact_erf(x):
     return series(2 * x / ROOT_PI, lambda k: -x * x * (2 * k - 1) / (k * (2 * k + 1)))
 
 
-def fit_finely(name, degree, low, high, target, weight=lambda _: 1):
+def fit_finely(name, degree, low, high, target, weight=lambda _: 1, dtype=np.float64):
     nodes = np.cos(np.pi * (np.arange(150) + 0.5) / 150)
     points = [Decimal((low + high) / 2 + (high - low) / 2 * node) for node in nodes]
     powers = range(degree, -1, -1)
@@ -91,7 +95,7 @@ def fit_finely(name, degree, low, high, target, weight=lambda _: 1):
         system -= np.outer(system[:, i], pivot)
         system[i] = pivot
     error = max(abs(rows[:, :-1] @ system[:, -1] - rows[:, -1]))
-    print(f"{name} ({error:.1e}): {', '.join(str(float(c)) for c in system[:, -1])}")
+    show(name, error, system[:, -1], dtype)
 
 
 fit_finely("fp64 atan, of x^2", 14, 0, 0.36, lambda z: (exact_atan(z.sqrt()) / z.sqrt() - 1) / z)
@@ -112,3 +116,55 @@ fit_finely(
     lambda z: ((1 + z.sqrt()) / (1 - z.sqrt())).ln() / z.sqrt() / Decimal(2).ln(),
 )
 fit_finely("pow's exp2", 5, -0.5, 0.5, lambda r: (2**r - 1) / r, lambda r: r / 2**r)
+
+
+# The rest are for src/modules/numpy/kernels/real_functions.c.
+def fit_both(name, degrees, low, high, target):
+    for dtype, degree in zip([np.float32, np.float64], degrees, strict=True):
+        fit_finely(f"{name}, {dtype.__name__}", degree, low, high, target, dtype=dtype)
+
+
+def scaled_erfc(x):
+    """exp(x^2) erfc(x). Far out, the series would cancel, and a continued fraction is quick."""
+    if x < 5:
+        return (x * x).exp() * (1 - exact_erf(x))
+    rest = x
+    for k in range(200, 0, -1):
+        rest = x + k / (2 * rest)
+    return 1 / (ROOT_PI * rest)
+
+
+def erfc_excess(centred):
+    s = centred + Decimal("0.5")
+    x = 4 * s / (1 - s)
+    return ((1 + 2 * x) * scaled_erfc(x) - 1) / s
+
+
+def sinh_excess(z):
+    return series(1 / Decimal(6), lambda k: z / ((2 * k + 2) * (2 * k + 3)))
+
+
+def asin_excess(z):
+    return series(1 / Decimal(6), lambda k: z * (2 * k + 1) ** 2 / ((2 * k + 2) * (2 * k + 3)))
+
+
+def sinc_excess(z):
+    return Decimal("1.5") - ROOT_PI**4 * sinh_excess(-z * ROOT_PI**4)
+
+
+fit_both("EXP2_SERIES", (5, 10), -0.5, 0.5, lambda r: (2**r - 1) / r)
+fit_both("SINH_SERIES", (3, 6), 0, 1, sinh_excess)
+fit_both("ASIN_SERIES", (5, 12), 0, 0.25, asin_excess)
+fit_both("ATAN_SERIES", (5, 14), 0, 0.36, lambda z: (exact_atan(z.sqrt()) / z.sqrt() - 1) / z)
+fit_both("SINC_SERIES", (3, 7), 0, 0.25, sinc_excess)
+fit_finely("ERFC_SERIES, float32", 9, -0.5, 0.22, erfc_excess, dtype=np.float32)
+fit_finely("ERFC_SERIES, float64", 22, -0.5, 0.38, erfc_excess)
+fit_finely("cbrt", 3, -0.293, 0.415, lambda f: (1 + f) ** (1 / Decimal(3)), dtype=np.float32)
+fit_finely("logaddexp's exp2", 6, -0.5, 0.5, lambda r: (2**r - 1) / r)
+fit_finely(
+    "logaddexp's log, of s^2",
+    5,
+    0,
+    1 / 9,
+    lambda z: ((1 + z.sqrt()) / (1 - z.sqrt())).ln() / z.sqrt(),
+)
