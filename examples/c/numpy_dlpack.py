@@ -27,6 +27,8 @@ DTYPES = {
     "float16": 10,
     "float32": 12,
     "float64": 13,
+    "complex64": 14,
+    "complex128": 15,
 }
 
 # A capsule borrows its name, so these must outlive it.
@@ -127,10 +129,10 @@ def release(*tensors):
 
 
 def get(tensor, *index):
-    value = ctypes.c_double()
+    parts = (ctypes.c_double * 2)()
     at = int32s(*index)
-    check(library.syn_get(byref(tensor), at, len(at), DTYPES["float64"], byref(value)))
-    return value.value
+    check(library.syn_get(byref(tensor), at, len(at), DTYPES["complex128"], parts))
+    return complex(*parts)
 
 
 def put(tensor, *index, value):
@@ -199,6 +201,16 @@ def an_op_writes_into_numpy():
     release(*tensors)
 
 
+def complex_numbers_keep_their_parts():
+    a, product = np.array([[1 + 2j, 3j], [4, 5 - 6j]], "complex64"), np.zeros((2, 2), "complex64")
+    tensors, parts = [from_numpy(array) for array in (a, a.T, product)], Tensor()
+    check(library.syn_matmul(*map(byref, tensors)))
+    assert np.array_equal(product, a @ a.T)
+    check(library.syn_imag_view(byref(tensors[0]), byref(parts)))
+    assert np.array_equal(to_numpy(parts), a.imag)
+    release(parts, *tensors)
+
+
 def read_only_from_numpy():
     array = np.zeros(3)
     array.flags.writeable = False
@@ -228,7 +240,7 @@ def the_last_release_frees_the_array():
 
 
 def a_refused_array_stays_with_numpy():
-    array = np.zeros(3, "complex64")
+    array = np.zeros((1,) * 9)
     alive = weakref.ref(array)
     np.testing.assert_raises(SynorError, from_numpy, array)
     del array
@@ -252,6 +264,7 @@ for step in (
     negative_strides_from_numpy,
     negative_strides_to_numpy,
     an_op_writes_into_numpy,
+    complex_numbers_keep_their_parts,
     read_only_from_numpy,
     read_only_to_numpy,
     the_last_release_frees_the_array,

@@ -4,6 +4,7 @@
 #include "base/error.h"
 #include "base/memory.h"
 #include "compute/copy.h"
+#include "compute/gemm_complex.h"
 #include "compute/gemm_deep.h"
 #include "compute/gemm_run.h"
 #include "compute/map.h"
@@ -304,6 +305,7 @@ static void stand_in_zeros(syn_tensor *operand, int32_t axis, syn_dtype dtype) {
 
 syn_status syn_gemm(const syn_product *product) {
   if (!syn_size(product->c)) return SYN_OK;
+  if (syn_is_complex(product->dtype)) return syn_complex_gemm(product);
   if (syn_is_deep(product)) return syn_deep_gemm(product);
   syn_tensor a = *product->a, b = *product->b, c = *product->c, bias;
   syn_product p = *product;

@@ -28,6 +28,7 @@ typedef struct syn_b_maker {
 
 // c[..., m, n] = activation(alpha a[..., m, k] b[..., k, n] + beta c + bias). All have rank 2 or
 // more, the batches of the others broadcast to those of `c`, and `c` may overlap `a` and `b`.
+// With a complex `dtype`, `c` is complex, and so is at least one of `a` and `b`.
 typedef struct syn_product {
   const syn_tensor *a, *b, *c;
   syn_dtype dtype;    // of the products and sums

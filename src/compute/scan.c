@@ -1,6 +1,7 @@
 #include "compute/scan.h"
 
 #include "compute/convert.h"
+#include "kernels/complex_products.h"
 #include "parallel/parallel.h"
 
 // In elements. Slabs under SHORT_SLAB are scanned side by side, one to a lane.
@@ -21,7 +22,7 @@ typedef struct scanner {
 // Scans `cols` neighbouring lines from end to end, starting at element `first`.
 static void scan_strip(const scanner *s, ptrdiff_t first, ptrdiff_t cols) {
   _Alignas(SYN_VECTOR) char in[TILE * 8 + SYN_VECTOR], out[sizeof in], carry[TILE_COLS * 16];
-  const ptrdiff_t row_bytes = cols * s->size, tile_rows = TILE / cols;
+  const ptrdiff_t row_bytes = cols * s->size, tile_rows = (s->size > 8 ? TILE / 2 : TILE) / cols;
   const bool is_flat = s->col_stride == 1 && s->row_stride == cols;
   const bool fits = cols == 1 ? is_flat : s->col_stride == 1 && row_bytes % SYN_VECTOR == 0;
   const bool reads_directly = fits && !s->load.hops && (is_flat || !s->store.hops);
@@ -62,15 +63,24 @@ static void scan_strips(const void *context, ptrdiff_t begin, ptrdiff_t end, int
   }
 }
 
+static syn_dtype lanes_for(syn_dtype dtype) {
+  if (syn_is_complex(dtype)) return SYN_COMPLEX128;
+  return syn_width(dtype) >= 4 ? dtype : syn_is_half(dtype) ? SYN_FP32 : SYN_INT32;
+}
+
 void syn_scan_axis(syn_scan_op op, const syn_tensor *target, const syn_tensor *source, int axis) {
-  const syn_dtype dtype = target->dtype;
-  const syn_dtype lanes = syn_width(dtype) >= 4 ? dtype : syn_is_half(dtype) ? SYN_FP32 : SYN_INT32;
-  ptrdiff_t inner = 1;
+  // Complex numbers add as two real columns.
+  const bool is_in_parts = op == SYN_CUMSUM && syn_is_complex(source->dtype);
+  const syn_dtype dtype = is_in_parts ? syn_real_dtype(target->dtype) : target->dtype;
+  const syn_dtype given = is_in_parts ? dtype : source->dtype, lanes = lanes_for(dtype);
+  const ptrdiff_t count = syn_size(source) << is_in_parts;
+  ptrdiff_t inner = 1 << is_in_parts;
   for (int i = axis + 1; i < source->rank; i++) inner *= source->shape[i];
-  const ptrdiff_t slab = source->shape[axis] * inner, outer = syn_size(source) / slab;
+  const ptrdiff_t slab = source->shape[axis] * inner, outer = count / slab;
   const bool is_across = slab < SHORT_SLAB && outer > inner;
-  scanner s = {.kernel = syn_scan_kernels[op][lanes],
-               .in_size = syn_width(source->dtype),
+  scanner s = {.kernel = syn_is_complex(lanes) ? syn_running_complex_product
+                                               : syn_scan_kernels[op][lanes],
+               .in_size = syn_width(given),
                .size = syn_width(lanes),
                .out_size = syn_width(dtype),
                .out = syn_data(target),
@@ -80,8 +90,8 @@ void syn_scan_axis(syn_scan_op op, const syn_tensor *target, const syn_tensor *s
                .col_stride = is_across ? slab : 1,
                .lines = is_across ? outer : inner,
                .group_stride = is_across ? 1 : slab};
-  syn_converter_init(&s.load, source->dtype, lanes);
+  syn_converter_init(&s.load, given, lanes);
   syn_converter_init(&s.store, lanes, dtype);
   const ptrdiff_t tasks = (is_across ? inner : outer) * syn_ceil_div(s.lines, TILE_COLS);
-  syn_parallel_for(tasks, syn_size(source) / 3, scan_strips, &s);
+  syn_parallel_for(tasks, count / 3, scan_strips, &s);
 }

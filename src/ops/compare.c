@@ -5,6 +5,7 @@
 #include "compute/reduce.h"
 #include "compute/temporary.h"
 #include "kernels/arithmetic.h"
+#include "kernels/bits.h"
 #include "kernels/compare.h"
 #include "layout/shape.h"
 #include "ops/apply.h"
@@ -65,7 +66,7 @@ static bool is_long_integer(const syn_tensor *t) {
 
 // The tensors that one comparison makes on its way.
 typedef struct closeness {
-  syn_tensor high[2], low[2], gap, low_gap, zeros, tolerances, flags;
+  syn_tensor high[2], low[2], gap, low_gap, zeros, tolerances, equal, flags;
 } closeness;
 
 // a - b with every digit: a 64-bit integer is its nearest double, and what that leaves out.
@@ -89,20 +90,45 @@ static syn_status subtract_exactly(const syn_tensor *const operands[2], closenes
   return combine(syn_sub_kernels, SYN_FP64, &c->high[1], &c->high[1], SYN_FP64, &c->zeros);
 }
 
+static syn_status magnitude(const syn_tensor *z, syn_tensor *out) {
+  return syn_apply(syn_unary_info(SYN_ABS), &z, 1, out);
+}
+
+// Puts the distances of complex numbers in `gap`, and the magnitudes of b in `low[1]`.
+static syn_status measure(const syn_tensor *const operands[2], closeness *c) {
+  for (int i = 0; i < 2; i++) {
+    syn_tensor whole = *operands[i];
+    whole.is_number = false;
+    SYN_TRY(syn_dense_as(&whole, SYN_COMPLEX128, &c->high[i]));
+  }
+  const syn_tensor *const wide[] = {&c->high[0], &c->high[1]};
+  SYN_TRY(syn_apply(syn_binary_info(SYN_SUB), wide, 2, &c->low[0]));
+  SYN_TRY(magnitude(&c->low[0], &c->gap));
+  SYN_TRY(magnitude(wide[1], &c->low[1]));
+  // NaN where b is not finite, as nothing but itself is close to that.
+  SYN_TRY(combine(syn_sub_kernels, SYN_FP64, &c->low[1], &c->low[1], SYN_FP64, &c->zeros));
+  return syn_apply(syn_binary_info(SYN_EQ), wide, 2, &c->equal);
+}
+
 static syn_status compare_closely(const syn_tensor *a, const syn_tensor *b, double rtol,
                                   double atol, closeness *c) {
   const syn_tensor relative = syn_number(&rtol, SYN_FP64), absolute = syn_number(&atol, SYN_FP64);
   syn_typing typing = {
       syn_tolerance_kernel, SYN_FP64, SYN_FP64, SYN_FP64, {SYN_FP64, SYN_FP64, SYN_FP64}};
-  SYN_TRY(
-      syn_apply_typed(&typing, (const syn_tensor *[]){b, &relative, &absolute}, 3, &c->tolerances));
-  if (is_long_integer(a) || is_long_integer(b)) {
-    SYN_TRY(subtract_exactly((const syn_tensor *[]){a, b}, c));
-    a = &c->gap, b = &c->zeros;
-  }
+  const syn_tensor *const operands[] = {a, b};
+  const bool is_complex = syn_is_complex(a->dtype) || syn_is_complex(b->dtype);
+  if (is_complex)
+    SYN_TRY(measure(operands, c));
+  else if (is_long_integer(a) || is_long_integer(b))
+    SYN_TRY(subtract_exactly(operands, c));
+  const syn_tensor *const terms[] = {is_complex ? &c->low[1] : b, &relative, &absolute};
+  SYN_TRY(syn_apply_typed(&typing, terms, 3, &c->tolerances));
+  if (c->gap.base) a = &c->gap, b = &c->zeros;
   typing.kernel = syn_is_close_kernel;
   typing.result = typing.kernel_result = SYN_BOOL;
-  return syn_apply_typed(&typing, (const syn_tensor *[]){a, b, &c->tolerances}, 3, &c->flags);
+  SYN_TRY(syn_apply_typed(&typing, (const syn_tensor *[]){a, b, &c->tolerances}, 3, &c->flags));
+  if (!is_complex) return SYN_OK;
+  return combine(syn_or_kernels, SYN_BOOL, &c->flags, &c->equal, SYN_BOOL, &c->flags);
 }
 
 syn_status syn_all_close(const syn_tensor *a, const syn_tensor *b, double rtol, double atol,
@@ -110,8 +136,10 @@ syn_status syn_all_close(const syn_tensor *a, const syn_tensor *b, double rtol, 
   SYN_BEGIN("all_close", TENSOR(a), OPERAND(b), POINTER(answer));
   closeness c = {0};
   const syn_status status = compare_closely(a, b, rtol, atol, &c);
-  syn_tensor *const made[] = {c.high, c.high + 1, c.low,    c.low + 1,
-                              &c.gap, &c.low_gap, &c.zeros, &c.tolerances};
+  syn_tensor *const made[] = {c.high,     c.high + 1, c.low,         c.low + 1, &c.gap,
+                              &c.low_gap, &c.zeros,   &c.tolerances, &c.equal};
   for (size_t i = 0; i < SYN_COUNT(made); i++) syn_release(made[i]);
-  return status == SYN_OK ? all_true(&c.flags, answer) : status;
+  if (status == SYN_OK) return all_true(&c.flags, answer);
+  syn_release(&c.flags);
+  return status;
 }

@@ -43,7 +43,7 @@ syn_status syn_matmul(const syn_tensor *a, const syn_tensor *b, syn_tensor *out)
   syn_dtype dtype;
   SYN_TRY(product_shape(a, b, &shape));
   SYN_TRY(syn_promote(a->dtype, b->dtype, &dtype));
-  if (!syn_is_float(dtype) && dtype != SYN_BOOL && syn_width(dtype) < 4) dtype = SYN_INT32;
+  if (!syn_is_inexact(dtype) && dtype != SYN_BOOL && syn_width(dtype) < 4) dtype = SYN_INT32;
   syn_tensor target;
   SYN_TRY(syn_open_result(out, &shape, dtype, &target));
   return syn_close_result(multiply(a, b, &target), &target, out);

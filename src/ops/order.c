@@ -16,7 +16,7 @@ static syn_status open_lines(const syn_tensor *a, int32_t *axis, syn_tensor *lin
 }
 
 static syn_dtype scan_dtype(syn_scan_op op, syn_dtype dtype) {
-  if (op == SYN_CUMMIN || op == SYN_CUMMAX || syn_is_float(dtype)) return dtype;
+  if (op == SYN_CUMMIN || op == SYN_CUMMAX || syn_is_inexact(dtype)) return dtype;
   if (dtype == SYN_BOOL && op == SYN_CUMSUM) return SYN_INT32;
   return syn_is_unsigned(dtype) ? SYN_UINT64 : SYN_INT64;
 }
@@ -25,6 +25,7 @@ static syn_status scan(const char *name, syn_scan_op op, const syn_tensor *a, in
                        syn_tensor *out) {
   syn_tensor lines, source, result;
   SYN_BEGIN(name, TENSOR(a), OUT(out));
+  if (op == SYN_CUMMIN || op == SYN_CUMMAX) SYN_TRY(syn_check_real(a->dtype));
   SYN_TRY(open_lines(a, &axis, &lines));
   const syn_shape shape = syn_shape_of(a);
   const syn_dtype dtype = scan_dtype(op, a->dtype);

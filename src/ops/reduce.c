@@ -8,8 +8,10 @@
 #include "compute/reduce_axis.h"
 #include "compute/statistics.h"
 #include "compute/temporary.h"
+#include "kernels/complex_products.h"
 #include "layout/strides.h"
 #include "ops/arguments.h"
+#include "ops/complex_statistics.h"
 #include "ops/number.h"
 #include "ops/result.h"
 #include <float.h>
@@ -36,7 +38,8 @@ static syn_dtype result_dtype(syn_reduce_op op, syn_dtype dtype) {
   const result_kind kind = ops[op].result;
   if (kind == INDEX) return SYN_INT32;
   if (kind == TRUTH) return SYN_BOOL;
-  if (kind == SAME || syn_is_float(dtype)) return dtype;
+  if (kind == FLOAT && op != SYN_MEAN) dtype = syn_real_dtype(dtype);
+  if (kind == SAME || syn_is_inexact(dtype)) return dtype;
   if (kind == FLOAT) return SYN_FP32;
   if (dtype == SYN_BOOL && op == SYN_SUM) return SYN_INT32;
   return syn_is_unsigned(dtype) ? SYN_UINT64 : SYN_INT64;
@@ -79,6 +82,9 @@ static syn_status reduce(syn_reduce_op op, const syn_tensor *a, unsigned mask, i
   const syn_dtype lanes = syn_lane_dtype(a->dtype);
   const syn_reducer *reducer = sole_reducer(op, lanes);
   if (op == SYN_ANY || op == SYN_ALL) return syn_decide(op == SYN_ANY, a, mask, totals);
+  if (syn_is_complex(lanes))
+    return op == SYN_PROD ? syn_reduce_axes(&syn_complex_prod_reducer, a, mask, NULL, totals)
+                          : syn_complex_statistic((syn_statistic){op, a, mask, ddof}, totals);
   if (op == SYN_ARGMIN) return locate(syn_min_reducers[lanes], a, mask, totals);
   if (op == SYN_ARGMAX) return locate(syn_max_reducers[lanes], a, mask, totals);
   if (op == SYN_PROD && syn_is_float(lanes)) return syn_float_product(a, mask, totals);
@@ -121,6 +127,7 @@ syn_status syn_reduce_unchecked(syn_reduce_op op, const syn_tensor *a,
                                 const syn_reduce_options *options, syn_tensor *out) {
   const syn_dtype dtype = result_dtype(op, a->dtype);
   const result_kind kind = ops[op].result;
+  if (kind == SAME || kind == INDEX) SYN_TRY(syn_check_real(a->dtype));
   if (kind == INDEX && options->axes && options->axis_count != 1)
     return SYN_FAIL(ARGUMENT, "takes one axis or none, not %S", options->axes, options->axis_count);
   unsigned mask;
@@ -135,9 +142,12 @@ syn_status syn_reduce_unchecked(syn_reduce_op op, const syn_tensor *a,
   SYN_TRY(syn_check_out(out, &shape, dtype));
   syn_tensor totals;
   if (!syn_size(a)) {
-    float value = ops[op].of_nothing;
+    // A complex mean of nothing is NaN in both parts.
+    float value[] = {ops[op].of_nothing, ops[op].of_nothing * 0};
     SYN_TRY(syn_new_tensor(shape.sizes, shape.rank, dtype, &totals));
-    syn_copy_into(&totals, &(syn_tensor){.base = &value, .dtype = SYN_FP32});
+    syn_copy_into(
+        &totals,
+        &(syn_tensor){.base = value, .dtype = syn_is_complex(dtype) ? SYN_COMPLEX64 : SYN_FP32});
   } else {
     SYN_TRY(mask ? reduce(op, a, mask, options->ddof, &totals)
                  : reduce_each(op, a, options->ddof, &totals));

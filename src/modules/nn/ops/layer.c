@@ -5,6 +5,7 @@
 #include "compute/temporary.h"
 
 syn_status syn_check_layer_dtype(const char *name, const syn_tensor *tensor) {
+  SYN_TRY(syn_check_real(tensor->dtype));
   if (tensor->dtype != SYN_FP64) return SYN_OK;
   return SYN_FAIL(DTYPE, "%s is fp64, but layers compute in fp32; convert it with to('fp32')",
                   name);

@@ -28,7 +28,7 @@ syn_tensor *syn_keep(syn_layer *layer);
 
 syn_status syn_new_result(syn_layer *layer, const int32_t *sizes, int32_t rank);
 
-// Refuses fp64.
+// Refuses fp64 and complex numbers.
 syn_status syn_check_layer_dtype(const char *name, const syn_tensor *tensor);
 syn_status syn_check_activation(syn_activation activation);
 

@@ -1,5 +1,6 @@
 #include "modules/nn/ops/quantized.h"
 
+#include "base/dtype.h"
 #include "compute/copy.h"
 #include "compute/panels.h"
 #include "compute/temporary.h"
@@ -77,6 +78,7 @@ static syn_status deliver_if_finite(syn_quantized *made, const char *cause, syn_
 
 syn_status syn_quantize(const syn_tensor *weight, syn_quant_format format, syn_quantized *result) {
   SYN_BEGIN("quantize", TENSOR(weight), POINTER(result));
+  SYN_TRY(syn_check_real(weight->dtype));
   if (weight->rank != 2)
     return SYN_FAIL(SHAPE, "weight must be [out, in], not %T; reshape it", weight);
   syn_quantized made;
