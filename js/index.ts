@@ -12,6 +12,7 @@ export type {
 export type { ErrorCode } from './engine/errors.ts';
 export type { Configuration, EngineInfo } from './settings.ts';
 export type {
+  CastOptions,
   Indices,
   Operand,
   OutOptions,

@@ -1,6 +1,7 @@
 // The same Tensor class, typed as the Synor SDK types it.
 import { Tensor as FullTensor } from './core.ts';
 import type { Complex, Scalar } from './engine/dtypes.ts';
+import type { CastOptions } from './tensor.ts';
 import type { FromOptions, NestedComplex, NestedValues, Payload } from './types.ts';
 
 /** The dtypes that the SDK names. */
@@ -28,7 +29,7 @@ export interface Tensor extends FullTensor {
   toArray(): Nested[] | (Nested[] & number);
   toArray<T extends NestedValues | NestedComplex>(): T;
   reshape(shape: readonly number[]): Tensor;
-  to(dtype: Precision, options?: { copy?: boolean }): Tensor;
+  to(dtype: Precision, options?: CastOptions): Tensor;
   to(...args: Parameters<FullTensor['to']>): FullTensor;
   serialize(): { data: string; shape: TensorShape; dtype: Precision };
 }

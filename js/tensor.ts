@@ -53,6 +53,13 @@ export interface VarianceOptions extends ReduceOptions {
   ddof?: number;
 }
 
+export interface CastOptions {
+  /** Copies even if the tensor has that dtype already. */
+  copy?: boolean;
+  /** For an integer dtype: rounds to nearest even, and stops at the limits. NaN gives 0. */
+  saturate?: boolean;
+}
+
 export interface SortOptions {
   /** Puts the largest first. Equal elements still keep their order. */
   descending?: boolean;
@@ -441,11 +448,8 @@ export class Tensor {
 
   // ── Copy
 
-  /** As another dtype; `this` if it has that dtype, unless `copy` is set. Integers wrap. */
-  to(
-    dtype: DTypeName | { dtype: DTypeName; copy?: boolean },
-    options?: { copy?: boolean },
-  ): Tensor {
+  /** As another dtype; `this` if it has that dtype, unless `copy` is set. Integers wrap, unless `saturate` is. */
+  to(dtype: DTypeName | ({ dtype: DTypeName } & CastOptions), options?: CastOptions): Tensor {
     return apply(ops.to, this, arguments);
   }
 

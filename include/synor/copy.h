@@ -10,6 +10,9 @@ SYN_BEGIN_DECLS
 // NaN and infinities give 0. Complex numbers go only to a complex dtype, or to bool.
 syn_status syn_cast(const syn_tensor *a, syn_dtype dtype, syn_tensor *out);
 
+// A copy as the integer `dtype`. Values round to nearest even and stop at its limits; NaN gives 0.
+syn_status syn_cast_saturating(const syn_tensor *a, syn_dtype dtype, syn_tensor *out);
+
 // A contiguous copy.
 syn_status syn_clone(const syn_tensor *a, syn_tensor *out);
 

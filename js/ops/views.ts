@@ -58,7 +58,7 @@ function flatten(op: string, [view, start, end]: readonly [View, number, number]
     fail('index', op, `axes ${start} to ${end} are out of range for shape ${show(shape)}`);
   if (first > last)
     fail('argument', op, `start ${start} comes after end ${end} in shape ${show(shape)}`);
-  // Only an empty tensor can pass the limit, which the engine must then see unwrapped.
+  // Beside an empty axis, the product may be past the limit.
   const size = shapeOf(op, [shape.slice(first, last + 1).reduce((a, b) => a * b, 1)]);
   return reshape(op, view, [...shape.slice(0, first), ...size, ...shape.slice(last + 1)]);
 }

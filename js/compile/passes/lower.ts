@@ -51,11 +51,12 @@ function lowerFresh(graph: Graph, node: Node, computed: Set<Buffer>): Node[] | u
   const { dtype, shape } = out.layout;
   // An integer's power has to look for a negative exponent first.
   if (op === ops.pow && isRef(args[1]) && !isFloat(dtype)) return undefined;
+  // `to` is a map only if it saturates.
+  if (op === ops.clone || (op === ops.to && !args[3])) return [copy(op, args[0] as Ref, out)];
   if (op.map) {
     const own = mapRefs(args, (ref) => spread(ref, shape));
     return [{ kind: 'map', op, args: own, outs: [spread(out)] }];
   }
-  if (op === ops.to || op === ops.clone) return [copy(op, args[0] as Ref, out)];
   if (op === ops.scalar) return [constant(op, run(op, ...args), out)];
   if ([ops.zeros, ops.ones, ops.empty, ops.full].includes(op))
     return [constant(op, run(op, [], ...args.slice(1)), out)];
