@@ -65,7 +65,9 @@ void syn_complex_div(syn_parts *z) {
     const syn_f64 above = syn_larger_part(a, b), below = syn_abs_f64(c);
     syn_f64 ratio = d / c, scale = SYN_F64(1);
     if (SYN_ANY((above + below > 0x1p1000) | (above < 0x1p-900) | (below < 0x1p-900))) {
-      const syn_f64 upper = scale_for_division(above), lower = scale_for_division(below);
+      // Over zero, a part that scaling wiped out would give NaN.
+      const syn_f64 upper = scale_for_division(syn_zero_where((syn_u64)(c == 0), above)),
+                    lower = scale_for_division(below);
       a *= upper, b *= upper, c *= lower, d *= lower;
       scale = lower * syn_inverse_scale(upper);
     }

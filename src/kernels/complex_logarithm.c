@@ -6,14 +6,21 @@
 
 #define LN2 0.6931471805599453
 
+// Unlike syn_wide_sum, takes its terms in either order of size.
+SYN_INLINE syn_wide exact_sum(syn_f64 a, syn_f64 b) {
+  const syn_f64 sum = a + b, of_b = sum - a;
+  return (syn_wide){sum, a - (sum - of_b) + (b - of_b)};
+}
+
 // x² + y² - 1. The products of heads are exact, so that what cancels near the unit circle is too.
 SYN_INLINE syn_f64 squares_less_one(syn_f64 x, syn_f64 y) {
   const syn_u64 is_steep = (syn_u64)(syn_abs_f64(x) < syn_abs_f64(y));
   const syn_f64 a = SYN_SELECT(is_steep, y, x), b = SYN_SELECT(is_steep, x, y);
   const syn_f64 a_head = syn_head_of(a), a_tail = a - a_head;
   const syn_f64 b_head = syn_head_of(b), b_tail = b - b_head;
-  return a_head * a_head - 1 + b_head * b_head + 2 * a_head * a_tail + 2 * b_head * b_tail +
-         (a_tail * a_tail + b_tail * b_tail);
+  const syn_wide heads = exact_sum(a_head * a_head - 1, b_head * b_head),
+                 mixed = exact_sum(2 * a_head * a_tail, 2 * b_head * b_tail);
+  return heads.high + mixed.high + (heads.low + mixed.low + a_tail * a_tail + b_tail * b_tail);
 }
 
 // ln |z| is half of log1p(|z|² - 1), or for a small z minus the same of 1 / z.
@@ -105,7 +112,8 @@ static void pow_of(syn_parts *z) {
   SYN_EACH_PAIR(i) {
     // Any z to the power 1 is itself, and 0 to a power is 0 or has no value.
     const syn_u64 is_first = (syn_u64)((z[1].re[i] == 1) & (z[1].im[i] == 0));
-    const syn_u64 is_zero = (syn_u64)((z->re[i] == 0) & (z->im[i] == 0)) & ~is_known[i];
+    const syn_u64 is_zero =
+        (syn_u64)((z->re[i] == 0) & (z->im[i] == 0)) & ~(is_known[i] | is_first);
     const syn_f64 of_zero = syn_zero_where((syn_u64)(z[1].re[i] > 0), SYN_F64(NAN));
     known.re[i] = SYN_SELECT(is_zero, of_zero, SYN_SELECT(is_first, z->re[i], known.re[i]));
     known.im[i] = SYN_SELECT(is_zero, of_zero, SYN_SELECT(is_first, z->im[i], known.im[i]));
