@@ -171,11 +171,14 @@ async function bundle(source, host, importsCore = false) {
 function moduleWrapper(name, exports) {
   // The main entry only passes on some of the core's exports, and each file costs time.
   const source = name === ENTRIES[0].name ? 'core' : name;
+  // An export may be named by a keyword, as `var` is, but a constant may not.
+  const bound = exports.map((each) => `${each}: $${each}`);
+  const named = exports.map((each) => `$${each} as ${each}`);
   return [
     [`node/${name}.bridge.cjs`, `exports.api = require('./${source}.cjs');\n`],
     [
       `node/${name}.mjs`,
-      `import bridge from './${name}.bridge.cjs';\nexport const { ${exports.join(', ')} } = bridge.api;\n`,
+      `import bridge from './${name}.bridge.cjs';\nconst { ${bound.join(', ')} } = bridge.api;\nexport { ${named.join(', ')} };\n`,
     ],
   ];
 }

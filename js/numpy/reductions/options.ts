@@ -1,7 +1,7 @@
 // The parameters that reductions share.
 import { fail, kind, type Tensor } from '../../core.ts';
-import type { DType } from '../../engine/dtypes.ts';
-import type { Axes, DTypeLike } from '../../types.ts';
+import type { DType, DTypeLike } from '../../engine/dtypes.ts';
+import type { Axes } from '../../types.ts';
 import { array, dtype, keepDims, out } from '../parameters.ts';
 
 export interface AxisOptions {

@@ -1,6 +1,7 @@
 // Sums, products, means and spreads, with NumPy's parameters.
 import type { Tensor } from '../../core.ts';
-import type { Axes, DTypeLike } from '../../types.ts';
+import type { DTypeLike } from '../../engine/dtypes.ts';
+import type { Axes } from '../../types.ts';
 import type { ArrayInput } from '../arrays.ts';
 import { numpy } from '../call.ts';
 import {
