@@ -16,15 +16,18 @@ import numpy as np
 CHUNK = 1 << 16
 LIMITS = dict.fromkeys(["exp", "expm1", "log", "log1p", "log2", "sin", "cos", "tan", "tanh"], 2)
 LIMITS["erf"] = 3
+LIMITS |= dict.fromkeys(["log10", "exp2", "cbrt", "sinh", "cosh", "asin", "acos", "atan"], 2)
+LIMITS |= dict.fromkeys(["asinh", "acosh", "atanh", "erfc", "sinc", "deg2rad", "rad2deg"], 2)
 
 ENGINE = """
 import { writeSync } from 'node:fs';
 import { Tensor, scope } from 'synor-tensor';
+import * as np from 'synor-tensor/numpy';
 const [name, step, chunk] = [process.argv[1], ...process.argv.slice(2).map(Number)];
 const bits = new Uint32Array(chunk);
 for (let first = 0; first < 2 ** 32; first += chunk * step) {
   for (let i = 0; i < chunk; i++) bits[i] = first + i * step;
-  const bytes = scope(() => Tensor.from(new Float32Array(bits.buffer))[name]().toBytes());
+  const bytes = scope(() => np[name](Tensor.from(new Float32Array(bits.buffer))).toBytes());
   for (let at = 0; at < bytes.length; ) at += writeSync(1, bytes, at);
 }
 """
@@ -36,6 +39,20 @@ def erf(x):
     curved = (np.abs(x) >= 1e-7) & (np.abs(x) < 6)
     result[curved] = np.fromiter(map(math.erf, x[curved].tolist()), float)
     return result
+
+
+def erfc(x):
+    result = np.where(np.abs(x) < 1e-7, 1 - x * (2 / math.sqrt(math.pi)), 1 - np.sign(x))
+    curved = (np.abs(x) >= 1e-7) & (np.abs(x) < 11)
+    result[curved] = np.fromiter(map(math.erfc, x[curved].tolist()), float)
+    return result
+
+
+def sinc(x):
+    """NumPy's rounds pi x, and so misses the zeros. Here the whole turns come off first."""
+    whole = np.rint(x)
+    sign = np.where(whole / 2 == np.rint(whole / 2), 1, -1)
+    return np.where(x == 0, 1, sign * np.sin(np.pi * (x - whole)) / (np.pi * x)) + 0
 
 
 def errors_in_ulps(actual, exact):
@@ -51,7 +68,7 @@ def errors_in_ulps(actual, exact):
 
 
 def measure(name, step):
-    reference = erf if name == "erf" else getattr(np, name)
+    reference = {"erf": erf, "erfc": erfc, "sinc": sinc}.get(name) or getattr(np, name)
     command = ["node", "--input-type=module", "--eval", ENGINE, name, str(step), str(CHUNK)]
     worst = (0.0, 0.0)
     offsets = np.arange(CHUNK, dtype=np.uint32) * np.uint32(step)

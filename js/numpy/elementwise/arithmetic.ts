@@ -1,6 +1,9 @@
 // Arithmetic, and the signs and neighbours of numbers.
-import { ops, type Tensor } from '../../core.ts';
+import { fail, ops, type Tensor } from '../../core.ts';
 import type { ArrayInput } from '../arrays.ts';
+import { numpy } from '../call.ts';
+import { array, out as outParameter } from '../parameters.ts';
+import { binaryOp, unaryOp } from './ops.ts';
 import { binary, type Out, unary } from './run.ts';
 
 /** `x1 + x2`. */
@@ -68,6 +71,20 @@ export function negative(x: ArrayInput, out?: Out): Tensor {
   return unary('negative', ops.neg, arguments);
 }
 
+/** `+x`, which is a copy. */
+export function positive(x: ArrayInput, out?: Out): Tensor {
+  return numpy(
+    'positive',
+    arguments,
+    () => [array('x'), outParameter()],
+    (x, out) => {
+      if (x.dtype === 'bool')
+        fail('dtype', 'positive', "not defined for bool; convert with to('int8')");
+      return out ? x : x.clone();
+    },
+  );
+}
+
 /** The absolute value. */
 export function abs(x: ArrayInput, out?: Out): Tensor {
   return unary('abs', ops.abs, arguments);
@@ -93,9 +110,29 @@ export function sqrt(x: ArrayInput, out?: Out): Tensor {
   return unary('sqrt', ops.sqrt, arguments);
 }
 
+/** The cube root, which has the sign of `x`. */
+export function cbrt(x: ArrayInput, out?: Out): Tensor {
+  return unary('cbrt', unaryOp('cbrt'), arguments);
+}
+
 /** `1 / x`; integers give `fp32`. */
 export function reciprocal(x: ArrayInput, out?: Out): Tensor {
   return unary('reciprocal', ops.reciprocal, arguments);
+}
+
+/** `sqrt(x1 ** 2 + x2 ** 2)`, with no overflow or underflow on the way. */
+export function hypot(x1: ArrayInput, x2: ArrayInput, out?: Out): Tensor {
+  return binary('hypot', binaryOp('hypot'), arguments);
+}
+
+/** The size of `x1` with the sign of `x2`. */
+export function copysign(x1: ArrayInput, x2: ArrayInput, out?: Out): Tensor {
+  return binary('copysign', binaryOp('copysign'), arguments);
+}
+
+/** The next value of the dtype after `x1`, towards `x2`. */
+export function nextafter(x1: ArrayInput, x2: ArrayInput, out?: Out): Tensor {
+  return binary('nextafter', binaryOp('nextafter'), arguments);
 }
 
 /** Rounds down. */

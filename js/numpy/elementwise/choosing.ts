@@ -3,7 +3,9 @@ import { fail, kind, Tensor } from '../../core.ts';
 import type { Operand } from '../../tensor.ts';
 import { type ArrayInput, operands, toTensor } from '../arrays.ts';
 import { numpy } from '../call.ts';
-import { given, out } from '../parameters.ts';
+import { array, given, out } from '../parameters.ts';
+import { nonzero } from '../searching/nonzero.ts';
+import { byParts, isFloat } from './parts.ts';
 
 export interface ClipOptions {
   min?: ArrayInput | null;
@@ -60,7 +62,7 @@ export function where(): Tensor | Tensor[] {
     () => [given('condition'), kind.optional(given('x')), kind.optional(given('y'))],
     (condition, x, y) => {
       const mask = toTensor(condition, 'fp64');
-      if (x === undefined && y === undefined) return indicesOf(mask);
+      if (x === undefined && y === undefined) return nonzero(mask);
       if (x === undefined || y === undefined)
         fail('argument', 'where', 'give both x and y, or neither');
       const [a, b] = operands([x, y]) as Operand[];
@@ -69,4 +71,49 @@ export function where(): Tensor | Tensor[] {
   );
 }
 
-const indicesOf = (mask: Tensor) => [...mask.nonzero().T];
+export interface NanToNumOptions {
+  /** With `false`, writes to `x` and returns it. */
+  copy?: boolean;
+  nan?: number;
+  posinf?: number | null;
+  neginf?: number | null;
+}
+
+function largestOf({ dtype }: Tensor): number {
+  if (dtype === 'fp64') return Number.MAX_VALUE;
+  return dtype === 'fp16' ? 65504 : 2 ** 128 - 2 ** (dtype === 'bf16' ? 120 : 104);
+}
+
+function withoutSpecials(x: Tensor, nan: number, posinf?: number, neginf?: number): Tensor {
+  let result = x.clamp(-largestOf(x), largestOf(x)).maskedFill(x.isNaN(), nan);
+  if (posinf !== undefined) result = result.maskedFill(x.eq(Infinity), posinf);
+  return neginf === undefined ? result : result.maskedFill(x.eq(-Infinity), neginf);
+}
+
+/** Replaces NaN by 0, and infinities by the dtype's largest numbers, or each by the number given. */
+export function nanToNum(
+  x: ArrayInput,
+  copy?: boolean | NanToNumOptions,
+  nan?: number | NanToNumOptions,
+  posinf?: number | null | NanToNumOptions,
+  neginf?: number | null | NanToNumOptions,
+): Tensor;
+export function nanToNum(): Tensor {
+  return numpy(
+    'nanToNum',
+    arguments,
+    () => [
+      array('x'),
+      kind.positionOrKey(kind.flag('copy'), true),
+      kind.positionOrKey(kind.real('nan'), 0),
+      kind.positionOrKey(kind.real('posinf')),
+      kind.positionOrKey(kind.real('neginf')),
+    ],
+    (x, copy, nan, posinf, neginf) => {
+      const result = byParts(x, (part) =>
+        isFloat(part) ? withoutSpecials(part, nan, posinf, neginf) : part.clone(),
+      );
+      return copy ? result : x.assign(result);
+    },
+  );
+}

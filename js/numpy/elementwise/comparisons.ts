@@ -1,6 +1,7 @@
 // Functions that give `bool`. No dtype is at stake, so plain data alone is read as doubles.
 import { ops, type Tensor } from '../../core.ts';
 import type { ArrayInput } from '../arrays.ts';
+import { unaryOp } from './ops.ts';
 import { binary, type Out, unary } from './run.ts';
 
 /** `x1 == x2`. */
@@ -61,4 +62,14 @@ export function isnan(x: ArrayInput, out?: Out): Tensor {
 /** Whether the element is neither NaN nor infinite. */
 export function isfinite(x: ArrayInput, out?: Out): Tensor {
   return unary('isfinite', ops.isFinite, arguments, 'fp64');
+}
+
+/** Whether the element is infinite. */
+export function isinf(x: ArrayInput, out?: Out): Tensor {
+  return unary('isinf', unaryOp('isInf'), arguments, 'fp64');
+}
+
+/** Whether the sign bit is set, as it is in -0. */
+export function signbit(x: ArrayInput, out?: Out): Tensor {
+  return unary('signbit', unaryOp('signbit'), arguments, 'fp64');
 }

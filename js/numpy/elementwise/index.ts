@@ -1,8 +1,10 @@
 export * from './arithmetic.ts';
 export * from './bits.ts';
 export * from './choosing.ts';
+export * from './closeness.ts';
 export * from './comparisons.ts';
 export { angle, complex, conj, conjugate, imag, real } from './complex.ts';
 export * from './exponentials.ts';
+export * from './rounding.ts';
 export type { Out } from './run.ts';
 export * from './trigonometry.ts';

@@ -9,7 +9,7 @@ import { given, out } from '../parameters.ts';
 /** A tensor of exactly the result's shape and dtype to write to, by position or by key. */
 export type Out = Tensor | { out?: Tensor };
 
-const hasDtype = (value: unknown) => isTensor(value) || ArrayBuffer.isView(value);
+export const hasDtype = (value: unknown): boolean => isTensor(value) || ArrayBuffer.isView(value);
 const isNumber = (value: unknown) => typeof value === 'number';
 
 /** As `operands`, but where none has a dtype, plain numbers give `plain`. */
