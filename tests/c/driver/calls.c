@@ -77,7 +77,7 @@ static syn_status compare_shapes(scene *s) {
   X(1, from_layout, call_from_layout(s))                                                           \
   X(1, from_array, call_from_array(s))                                                             \
   X(1, from_bytes, call_from_bytes(s))                                                             \
-  X(1, from_scalar, syn_from_scalar(&(int64_t){INT(0, 1)}, DTYPE, DTYPE, RESULT))                  \
+  X(1, from_scalar, syn_from_scalar((int64_t[2]){INT(0, 1)}, DTYPE, DTYPE, RESULT))                \
   X(0, to_array, call_to_array(s))                                                                 \
   X(1, dlpack, call_dlpack(s))                                                                     \
   X(0, dim_order, syn_dim_order(T, SCRATCH))                                                       \
@@ -108,16 +108,18 @@ static syn_status compare_shapes(scene *s) {
   X(0, expand, syn_expand(T, SHAPE, RESULT))                                                       \
   X(0, unfold, syn_unfold(T, AXIS, INT(0, 3), INT(1, 2), RESULT))                                  \
   X(0, split, syn_split(T, MAYBE(given.small.items), draw_below(s, RESULTS + 1), AXIS, RESULT))    \
+  X(0, real_view, syn_real_view(T, RESULT))                                                        \
+  X(0, imag_view, syn_imag_view(T, RESULT))                                                        \
   X(0, as_strided,                                                                                 \
     syn_as_strided(T, given.shape.items, given.axes.items, given.shape.count, INT(0, 4), RESULT))  \
   X(1, cast, syn_cast(T, DTYPE, OUT))                                                              \
   X(1, clone, syn_clone(T, OUT))                                                                   \
   X(1, contiguous, syn_contiguous(T, RESULT))                                                      \
-  X(0, get, syn_get(T, SMALL, DTYPE, &(uint64_t){0}))                                              \
-  X(0, set, syn_set(T, SMALL, DTYPE, &(uint64_t){1}))                                              \
+  X(0, get, syn_get(T, SMALL, DTYPE, (uint64_t[2]){0}))                                            \
+  X(0, set, syn_set(T, SMALL, DTYPE, (uint64_t[2]){1}))                                            \
   X(1, assign, syn_assign(T, OPERAND))                                                             \
   X(0, check_writable, syn_check_writable(T))                                                      \
-  X(0, convert, syn_convert(&(uint64_t){1}, DTYPE, &(uint64_t){0}, DTYPE, 1))                      \
+  X(0, convert, syn_convert((uint64_t[2]){1}, DTYPE, (uint64_t[2]){0}, DTYPE, 1))                  \
   X(0, check_fits, syn_check_fits(&(double){REAL}, SYN_FP64, DTYPE, 1))                            \
   X(1, unary, syn_unary((syn_unary_op)INT(0, SYN_BITWISE_NOT), OPERAND, OUT))                      \
   X(1, binary, syn_binary((syn_binary_op)INT(0, SYN_SHIFT_RIGHT), OPERAND, OPERAND, OUT))          \

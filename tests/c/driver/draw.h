@@ -24,7 +24,7 @@ typedef struct list {
 
 typedef struct number {
   syn_tensor tensor;
-  uint64_t bits;
+  uint64_t bits[2];
 } number;
 
 int draw_below(scene *s, int limit);

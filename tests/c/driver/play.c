@@ -80,7 +80,13 @@ static void fill_slots(scene *s) {
   const int32_t n = s->usual_size;
   const syn_dtype dtype = (syn_dtype)draw_below(s, SYN_DTYPE_COUNT);
   CHECK_OK(syn_random(&s->rng, LIST(n, n), SYN_FP32, &s->slots[0]));
-  CHECK_OK(syn_random(&s->rng, LIST(n, n), dtype, &s->slots[1]));
+  if (syn_is_complex(dtype)) {
+    CHECK_OK(syn_random(&s->rng, LIST(n, n), syn_real_dtype(dtype), &s->slots[2]));
+    CHECK_OK(syn_binary(SYN_MUL, &s->slots[2], SYN_COMPLEX_NUMBER(1, -2), &s->slots[1]));
+    syn_release(&s->slots[2]);
+  } else {
+    CHECK_OK(syn_random(&s->rng, LIST(n, n), dtype, &s->slots[1]));
+  }
   CHECK_OK(syn_transpose(&s->slots[1], 0, 1, &s->slots[2]));
   CHECK_OK(syn_randperm(&s->rng, n, &s->slots[3]));
   CHECK_OK(syn_argsort(&s->slots[0], 0, &s->slots[4]));

@@ -19,9 +19,8 @@ static int32_t shape[4], rank;
 
 #define PICK(array) ((array)[random_below((int)SYN_COUNT(array))])
 
-static syn_dtype any_dtype(void) {
-  return (syn_dtype)(SYN_BOOL + random_below(SYN_DTYPE_COUNT - SYN_BOOL));
-}
+// Complex numbers never join a group.
+static syn_dtype any_dtype(void) { return (syn_dtype)random_below(SYN_COMPLEX64); }
 
 // A group has no axis of size 1.
 static void open_draft(int32_t nodes, int32_t most) {

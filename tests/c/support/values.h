@@ -1,10 +1,11 @@
-// Elements of any dtype in scalar C, sharing no arithmetic with the engine.
+// Elements of any real dtype in scalar C, sharing no arithmetic with the engine.
 #pragma once
 
 #include "base/dtype.h"
 #include "support/check.h"
 
-#define EACH_DTYPE(dtype) for (syn_dtype dtype = SYN_BOOL; dtype < SYN_DTYPE_COUNT; dtype++)
+// ops/complex.c has the complex ones.
+#define EACH_DTYPE(dtype) for (syn_dtype dtype = SYN_BOOL; dtype < SYN_COMPLEX64; dtype++)
 
 // Floats use `real`. Other dtypes use `whole`, in two's complement.
 typedef struct value {

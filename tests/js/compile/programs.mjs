@@ -4,10 +4,11 @@ import { isDeepStrictEqual } from 'node:util';
 import { seed, Tensor } from 'synor-tensor';
 import { compile, explain } from 'synor-tensor/compile';
 import { gelu, relu } from 'synor-tensor/nn';
+import { imag, real } from 'synor-tensor/numpy';
 
 const DTYPES = 'bool int4 int8 int16 int32 int64 uint8 uint16 uint32 uint64 fp16 bf16'
   .split(' ')
-  .concat(Array(8).fill('fp32'), Array(3).fill('fp64'));
+  .concat(Array(8).fill('fp32'), Array(3).fill('fp64'), 'complex64', 'complex128');
 const UNARY =
   'neg abs sign square sqrt rsqrt reciprocal exp log1p sin tanh erf floor ceil round trunc isNaN isFinite logicalNot bitwiseNot clone contiguous'.split(
     ' ',
@@ -18,6 +19,10 @@ const BINARY =
   );
 const REDUCTIONS = 'sum sum sum mean min max norm prod var std any all argmin argmax'.split(' ');
 const NUMBERS = [0, 1, 2, 3, -1, 0.5, -1.5, 0.1, 7, 100, 1e30, -0, Infinity];
+const COMPLEX_NUMBERS = [
+  { re: 0, im: 1 },
+  { re: 0, im: -1.5 },
+];
 const EDGES = [0, -0, 1, -1, Infinity, -Infinity, NaN, 3e38, -3e38, 3e38, 1e-40, 1.7e308, -1.7e308];
 
 /** Mulberry32, with helpers. */
@@ -52,10 +57,13 @@ export const LARGE = [[70_001], [150, 151], [9000, 3], [5, 9000], [40, 300, 3], 
 function valuesFor({ below, next, pick }, shape, dtype) {
   const size = shape.reduce((a, b) => a * b, 1);
   const edges = pick([0, 0, 0.001, 0.2]);
-  const values = Float64Array.from({ length: size }, () =>
+  const isComplex = dtype.startsWith('complex');
+  const values = Float64Array.from({ length: isComplex ? 2 * size : size }, () =>
     next() < edges ? pick(EDGES) : (next() - 0.4) * (below(8) ? 6 : 300),
   );
-  return Tensor.from(values, { shape }).to(dtype, { copy: true });
+  return Tensor.from(values, { shape, dtype: isComplex ? 'complex128' : 'fp64' }).to(dtype, {
+    copy: true,
+  });
 }
 
 /** Gives a function from a seed to the inputs, which keep their layouts and change their values. */
@@ -75,6 +83,8 @@ function inputsFor(random, shapes) {
       if (form === 3 && i) return made[0];
       if (form === 4 && i) return made[0].flip();
       const tensor = make(own);
+      if (form === 6 && i)
+        return (call % 2 && made[0].dtype.startsWith('complex') ? imag : real)(made[0]);
       if (form === 5) void tensor.data;
       return tensor;
     };
@@ -93,7 +103,7 @@ function stepFor({ below, pick, next }, pool) {
   const any = () => below(pool.length);
   const [a, b, c] = [recent(), recent(), any()];
   const { shape, ndim } = pool[a];
-  const number = pick(NUMBERS);
+  const number = pick(below(20) ? NUMBERS : COMPLEX_NUMBERS);
   const operand = below(3) ? (v) => v[b] : () => number;
   const axis = below(ndim);
   const cut = shape.map(() => pick([':', ':', '1:-1', '1:-1', '2:', ':-2', '::2', '::-1', 0]));
@@ -115,6 +125,7 @@ function stepFor({ below, pick, next }, pool) {
     [2, (v) => v[a].slice(...cut)],
     [1, (v) => v[a].transpose(axis, -1)],
     [0.5, (v) => v[a].flatten()],
+    [pool[a].dtype.startsWith('complex') ? 8 : 0, (v) => (keepDims ? real : imag)(v[a])],
     [0.5, (v) => v[a].unsqueeze(axis)],
     [0.3, (v) => v[a].unfold(axis, 2)],
     [4, (v) => v[a][reduction](over, { keepDims })],
@@ -177,6 +188,7 @@ function programFor(random, inputs) {
 
 /** A NaN's own bits are the host's choice, so all become one. */
 function bitsOf(tensor) {
+  if (tensor.dtype.startsWith('complex')) return [real(tensor), imag(tensor)].map(bitsOf);
   const isFloat = /^(fp|bf)/.test(tensor.dtype);
   const bytes = (isFloat ? tensor.maskedFill(tensor.isNaN(), NaN) : tensor).toBytes();
   return { dtype: tensor.dtype, shape: tensor.shape, strides: tensor.strides, bytes };
