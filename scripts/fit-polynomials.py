@@ -135,7 +135,7 @@ def scaled_erfc(x):
 
 
 def erfc_excess(centred):
-    s = centred + Decimal("0.5")
+    s = centred + Decimal("0.625")
     x = 4 * s / (1 - s)
     return ((1 + 2 * x) * scaled_erfc(x) - 1) / s
 
@@ -157,8 +157,8 @@ fit_both("SINH_SERIES", (3, 6), 0, 1, sinh_excess)
 fit_both("ASIN_SERIES", (5, 12), 0, 0.25, asin_excess)
 fit_both("ATAN_SERIES", (5, 14), 0, 0.36, lambda z: (exact_atan(z.sqrt()) / z.sqrt() - 1) / z)
 fit_both("SINC_SERIES", (3, 7), 0, 0.25, sinc_excess)
-fit_finely("ERFC_SERIES, float32", 9, -0.5, 0.22, erfc_excess, dtype=np.float32)
-fit_finely("ERFC_SERIES, float64", 22, -0.5, 0.38, erfc_excess)
+fit_finely("ERFC_SERIES, float32", 9, -0.625, 0.095, erfc_excess, dtype=np.float32)
+fit_finely("ERFC_SERIES, float64", 23, -0.625, 0.25, erfc_excess)
 fit_finely("cbrt", 3, -0.293, 0.415, lambda f: (1 + f) ** (1 / Decimal(3)), dtype=np.float32)
 fit_finely("logaddexp's exp2", 6, -0.5, 0.5, lambda r: (2**r - 1) / r)
 fit_finely(

@@ -112,14 +112,15 @@ SYN_INLINE NAME(pair) NAME(short_arc)(VECTOR size, BITS is_far) {
 }
 
 SYN_INLINE VECTOR NAME(turned)(VECTOR quarters, VECTOR high, VECTOR low) {
-  return quarters * HALF_PI + high + (quarters * HALF_PI_LOW + low);
+  const NAME(pair) sum = NAME(exact_sum)(quarters * HALF_PI, high);
+  return sum.high + (sum.low + quarters * HALF_PI_LOW + low);
 }
 
 SYN_INLINE VECTOR NAME(asin)(VECTOR x) {
   const VECTOR size = CORE(abs)(x);
   const BITS is_far = (BITS)(size > (REAL)0.5);
   const NAME(pair) arc = NAME(short_arc)(size, is_far);
-  const VECTOR far = HALF_PI - arc.high + (HALF_PI_LOW - arc.low);
+  const VECTOR far = NAME(turned)(SPLAT(1), -arc.high, -arc.low);
   return NAME(with_sign_of)(x, SYN_SELECT(is_far, far, arc.high + arc.low));
 }
 
@@ -192,7 +193,7 @@ SYN_INLINE NAME(pair) NAME(exp_of_pair)(NAME(pair) x, VECTOR *shifted) {
 // erfc(a) = e^(-a^2) (1 + excess) / (1 + 2 a), where the excess is smooth and under 0.3.
 SYN_INLINE VECTOR NAME(erfc)(VECTOR x) {
   const VECTOR a = CORE(at_most)(CORE(abs)(x), ERFC_LIMIT), head = NAME(head)(a), s = a / (a + 4);
-  const VECTOR excess = s * ERFC_SERIES(s - (REAL)0.5), below = NAME(head)(a + a + 1);
+  const VECTOR excess = s * ERFC_SERIES(s - (REAL)0.625), below = NAME(head)(a + a + 1);
   VECTOR shifted;
   NAME(pair)
   e = NAME(exp_of_pair)(NAME(exact_sum)(-head * head, (head - a) * (head + a)), &shifted);

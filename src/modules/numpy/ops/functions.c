@@ -1,6 +1,7 @@
 #include <synor/functions.h>
 
 #include "base/dtype.h"
+#include "modules/numpy/kernels/complex.h"
 #include "modules/numpy/kernels/float_bits.h"
 #include "modules/numpy/kernels/real_functions.h"
 #include "ops/apply.h"
@@ -8,29 +9,30 @@
 #include "ops/number.h"
 
 #define REAL(name) [SYN_FP32] = syn_##name##_f32_kernel, [SYN_FP64] = syn_##name##_f64_kernel
+#define REAL_AND_COMPLEX(name) REAL(name), SYN_COMPLEXES(name)
 #define REAL_AND_HALVES(name)                                                                      \
   REAL(name), [SYN_FP16] = syn_##name##_f16_kernel, [SYN_BF16] = syn_##name##_bf16_kernel
 #define ROW(name, rules, kernels)                                                                  \
   {#name, (syn_kernel_table){kernels(name)}, SYN_GIVES_FLOAT | (rules)}
 
 static const syn_elementwise unary[] = {
-    [SYN_FUNCTION_LOG10] = ROW(log10, 0, REAL),
-    [SYN_FUNCTION_EXP2] = ROW(exp2, 0, REAL),
+    [SYN_FUNCTION_LOG10] = ROW(log10, 0, REAL_AND_COMPLEX),
+    [SYN_FUNCTION_EXP2] = ROW(exp2, 0, REAL_AND_COMPLEX),
     [SYN_FUNCTION_CBRT] = ROW(cbrt, 0, REAL),
-    [SYN_FUNCTION_SINH] = ROW(sinh, 0, REAL),
-    [SYN_FUNCTION_COSH] = ROW(cosh, 0, REAL),
-    [SYN_FUNCTION_ASIN] = ROW(asin, 0, REAL),
-    [SYN_FUNCTION_ACOS] = ROW(acos, 0, REAL),
-    [SYN_FUNCTION_ATAN] = ROW(atan, 0, REAL),
-    [SYN_FUNCTION_ASINH] = ROW(asinh, 0, REAL),
-    [SYN_FUNCTION_ACOSH] = ROW(acosh, 0, REAL),
-    [SYN_FUNCTION_ATANH] = ROW(atanh, 0, REAL),
+    [SYN_FUNCTION_SINH] = ROW(sinh, 0, REAL_AND_COMPLEX),
+    [SYN_FUNCTION_COSH] = ROW(cosh, 0, REAL_AND_COMPLEX),
+    [SYN_FUNCTION_ASIN] = ROW(asin, 0, REAL_AND_COMPLEX),
+    [SYN_FUNCTION_ACOS] = ROW(acos, 0, REAL_AND_COMPLEX),
+    [SYN_FUNCTION_ATAN] = ROW(atan, 0, REAL_AND_COMPLEX),
+    [SYN_FUNCTION_ASINH] = ROW(asinh, 0, REAL_AND_COMPLEX),
+    [SYN_FUNCTION_ACOSH] = ROW(acosh, 0, REAL_AND_COMPLEX),
+    [SYN_FUNCTION_ATANH] = ROW(atanh, 0, REAL_AND_COMPLEX),
     [SYN_FUNCTION_ERFC] = ROW(erfc, 0, REAL),
     [SYN_FUNCTION_SINC] = ROW(sinc, 0, REAL),
     [SYN_FUNCTION_DEG2RAD] = ROW(deg2rad, 0, REAL),
     [SYN_FUNCTION_RAD2DEG] = ROW(rad2deg, 0, REAL),
     [SYN_FUNCTION_SIGNBIT] = ROW(signbit, SYN_GIVES_BOOL, REAL),
-    [SYN_FUNCTION_IS_INF] = ROW(is_inf, SYN_GIVES_BOOL, REAL),
+    [SYN_FUNCTION_IS_INF] = ROW(is_inf, SYN_GIVES_BOOL, REAL_AND_COMPLEX),
 };
 
 static const syn_elementwise binary[] = {
