@@ -14,6 +14,7 @@
 #include <synor/matmul.h>
 #include <synor/nn.h>
 #include <synor/order.h>
+#include <synor/parts.h>
 #include <synor/quantize.h>
 #include <synor/random.h>
 #include <synor/reduce.h>

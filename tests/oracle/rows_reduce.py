@@ -16,7 +16,7 @@ from dtypes import (
 )
 from inputs import STORAGES
 from results import any_zero, exact, near
-from table import case, or_refused, row
+from table import case, gives, or_refused, row
 
 SPECIALS = [math.nan, math.inf, -math.inf, -0.0, 0.0]
 # Products of these are exact in any order.
@@ -110,6 +110,9 @@ def along_axis(op, source):
         axis = source.axis(len(a.shape))
         oracle = running if op.startswith("cum") else ordered
         yield case([a] if axis == -1 else [a, axis], oracle, op, a, axis)
+        if oracle is ordered:
+            down = largest(a, a.shape[axis], axis)["values" if op == "sort" else "indices"]
+            yield gives([a, *[axis][: axis != -1], {"descending": True}], down)
 
 
 def largest(a, k, axis):
@@ -121,12 +124,20 @@ def largest(a, k, axis):
     return {"values": exact(picked, a.dtype), "indices": exact(indices, "int32")}
 
 
+def smallest(a, k, axis):
+    values, indices = (
+        ordered(op, a, axis).values.take(np.arange(k), axis) for op in ("sort", "argsort")
+    )
+    return {"values": exact(values, a.dtype), "indices": exact(indices, "int32")}
+
+
 @row("topk")
 def topk(op, source):
     for a in tensors_for(op, source, min_rank=1):
         axis = source.axis(len(a.shape))
         for k in (min(2, a.shape[axis]), source.randint(0, a.shape[axis])):
             yield case([a, k, axis], largest, a, k, axis)
+            yield case([a, k, axis, {"largest": False}], smallest, a, k, axis)
 
 
 def product(a, b):

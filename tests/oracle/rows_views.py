@@ -3,7 +3,18 @@
 import math
 
 import numpy as np
-from dtypes import DTYPES, cast, common_dtype, is_number, operand_as, stored_as
+from dtypes import (
+    COMPLEX,
+    DTYPES,
+    LIMITS,
+    Refused,
+    cast,
+    common_dtype,
+    is_number,
+    operand_as,
+    stored_as,
+    widened,
+)
 from inputs import WRITABLE
 from results import exact, plain
 from table import case, gives, or_refused, row
@@ -67,6 +78,15 @@ def unsqueeze(source, shape):
     return [axis], lambda x: np.expand_dims(x, axis)
 
 
+def flatten(source, shape):
+    if not shape or source.random() < 0.3:
+        return [], np.ravel
+    start, end = sorted(source.choices(range(len(shape)), k=2))
+    sizes = [*shape[:start], math.prod(shape[start : end + 1]), *shape[end + 1 :]]
+    args = [axis - source.choice([0, len(shape)]) for axis in (start, end)]
+    return args[:1] if args[1] == -1 else args, lambda x: x.reshape(sizes)
+
+
 def flip(source, shape):
     args = source.choice([[], [some_axes(source, shape)]])
     return args, lambda x: np.flip(x, *args)
@@ -121,7 +141,8 @@ ANY_RANK = {
     "transpose": transpose,
     "T": always(np.transpose),
     "slice": slicing,
-    "flatten": always(np.ravel),
+    "mT": always(lambda x: or_refused("shape", np.matrix_transpose, x)),
+    "flatten": flatten,
     "squeeze": squeeze,
     "unsqueeze": unsqueeze,
     "flip": flip,
@@ -145,7 +166,7 @@ def rearrange(op, source):
         got = function(a.values)
         return [exact(x, a.dtype) for x in got] if isinstance(got, list) else exact(got, a.dtype)
 
-    for dtype in DTYPES * (4 if op == "slice" else 1):
+    for dtype in (DTYPES + COMPLEX) * (4 if op == "slice" else 1):
         tensors = [*source.layouts(dtype, min_rank=op in NEED_AN_AXIS)]
         for a in [*tensors, source.tensor(dtype, (1, 3, 1, 2))]:
             args, function = (ANY_RANK | NEED_AN_AXIS)[op](source, a.shape)
@@ -163,12 +184,24 @@ def as_strided(_, source):
         yield gives([a, shape, strides, start * a.strides[0]], exact(values, dtype))
 
 
+def saturated(a, dtype):
+    if dtype not in LIMITS or dtype == "bool":
+        raise Refused("dtype")
+    low, high = LIMITS[dtype]
+    # Python compares floats with integers exactly, and rounds halves to even.
+    values = widened(a.values).ravel().tolist()
+    whole = [0 if math.isnan(x) else round(min(max(x, low), high)) for x in values]
+    return exact(np.array(whole, np.uint64 if low == 0 else np.int64).reshape(a.shape), dtype)
+
+
 @row("to")
 def to(_, source):
     for dtype in DTYPES:
         for other in DTYPES:
             for a in [source.tensor(dtype, (67,), "contiguous"), *source.layouts(dtype)]:
                 yield gives([a, other], exact(a.values, other))
+            for a in source.tensor(dtype, (200,)), source.tensor(dtype, source.shape()):
+                yield case([a, other, {"saturate": True}], saturated, a, other)
 
 
 @row("Tensor.concat", "Tensor.stack")

@@ -1,5 +1,5 @@
 // Code as it was written for the SDK's own class. It only has to compile.
-import { Tensor as FullTensor } from 'synor-tensor';
+import { type Complex, Tensor as FullTensor, type Operand } from 'synor-tensor';
 import { type Precision, Tensor, type TensorData, type TensorShape } from 'synor-tensor/sdk';
 
 type Exactly<A, B> = [A] extends [B] ? ([B] extends [A] ? true : false) : false;
@@ -49,6 +49,12 @@ export function first(value: Tensor | number[]): number {
 export const product: FullTensor = FullTensor.eye(4).matmul(tensor).add(Tensor.arange(4));
 
 export const narrowed = tensor.add(1) as Tensor;
+
+// Complex numbers widen no released type, and are asked for by name.
+const element = product.mul({ re: 0, im: 1 }).get(0, 0);
+export const isElement: Exactly<typeof element, number | bigint> = true;
+export const isOperand: Exactly<Operand, FullTensor | number | bigint> = true;
+export const re: number = FullTensor.from([{ re: 1, im: 2 }]).item<Complex>().re;
 
 // @ts-expect-error
 export const wrong: string = tensor.get(0);

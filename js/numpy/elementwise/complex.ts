@@ -1,10 +1,11 @@
 // Complex numbers and their parts.
-import { apply, describe, fail, kind, Tensor, views, wasm } from '../../core.ts';
+import { apply, describe, kind, maps, read, Tensor, views, wasm } from '../../core.ts';
 import type { DType } from '../../engine/dtypes.ts';
-import { type ArrayInput, promote, together } from '../arrays.ts';
+import { type ArrayInput, operands } from '../arrays.ts';
 import { lazyOp, numpy } from '../call.ts';
-import { array, given, out } from '../parameters.ts';
-import type { Out } from './run.ts';
+import { engine } from '../module.ts';
+import { array, given } from '../parameters.ts';
+import { type Out, unary } from './run.ts';
 
 export const isComplexTensor = ({ dtype }: { dtype: DType }): boolean =>
   dtype.startsWith('complex');
@@ -25,12 +26,19 @@ const part = (z: Tensor, name: 'real' | 'imag'): Tensor =>
 const imagOf = (z: Tensor) =>
   isComplexTensor(z) ? part(z, 'imag') : Tensor.zeros(z.shape, z.dtype);
 
-function join(re: Tensor, im: Tensor): Tensor {
-  const z = re.add(im).to(promote(promote('complex64', re.dtype), im.dtype));
-  part(z, 'real').assign(re);
-  part(z, 'imag').assign(im);
-  return z;
-}
+const radiansOf = (z: Tensor) => imagOf(z).atan2(part(z, 'real'));
+
+const joining = () =>
+  lazyOp('complex', () =>
+    maps([kind.operand('re'), kind.operand('im')], (result, re, im) =>
+      engine().syn_complex(read(re), read(im), result),
+    ),
+  );
+
+const conjugating = () =>
+  lazyOp('conj', () =>
+    maps([kind.self, kind.out], (result, z) => engine().syn_conjugate(read(z), result)),
+  );
 
 /** The real parts, as a view. A real tensor gives a view of itself. */
 export function real(val: ArrayInput): Tensor {
@@ -53,31 +61,18 @@ export function complex(re: ArrayInput, im: ArrayInput): Tensor {
     'complex',
     arguments,
     () => [given('re'), given('im')],
-    (...parts) => {
-      const [x, y] = together(parts);
-      if (isComplexTensor(x) || isComplexTensor(y))
-        fail('dtype', 'complex', `the parts must be real, not ${x.dtype} and ${y.dtype}`);
-      return join(x, y);
-    },
+    (...parts) => apply<Tensor>(joining(), undefined, operands(parts)),
   );
 }
 
-const conjugated = (name: string, args: IArguments) =>
-  numpy(
-    name,
-    args,
-    () => [array('x'), out()],
-    (z) => (isComplexTensor(z) ? join(part(z, 'real'), part(z, 'imag').neg()) : z.clone()),
-  );
-
 /** Negates each imaginary part. A real tensor is copied. */
 export function conj(x: ArrayInput, out?: Out): Tensor {
-  return conjugated('conj', arguments);
+  return unary('conj', conjugating(), arguments);
 }
 
 /** Another name for `conj`. */
 export function conjugate(x: ArrayInput, out?: Out): Tensor {
-  return conjugated('conjugate', arguments);
+  return unary('conjugate', conjugating(), arguments);
 }
 
 /** The angle from the positive real axis, from -π to π, or in degrees. */
@@ -87,8 +82,11 @@ export function angle(z: ArrayInput, deg?: boolean | { deg?: boolean }): Tensor 
     arguments,
     () => [array('z'), kind.positionOrKey(kind.flag('deg'), false)],
     (z, isInDegrees) => {
-      const radians = imagOf(z).atan2(part(z, 'real'));
-      return isInDegrees ? radians.mul(180 / Math.PI) : radians;
+      if (!isInDegrees) return radiansOf(z);
+      // A half must be rounded only once, or π would not give 180.
+      const isHalf = z.dtype === 'fp16' || z.dtype === 'bf16';
+      const degrees = radiansOf(isHalf ? z.to('fp32') : z).mul(180 / Math.PI);
+      return isHalf ? degrees.to(z.dtype) : degrees;
     },
   );
 }

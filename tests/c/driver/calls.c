@@ -137,6 +137,10 @@ static syn_status compare_shapes(scene *s) {
   X(1, sort, syn_sort(T, AXIS, OUT))                                                               \
   X(1, argsort, syn_argsort(T, AXIS, OUT))                                                         \
   X(1, topk, syn_topk(T, draw_size(s), AXIS, OUT, draw_below(s, 4) < 3 ? RESULT + 1 : T))          \
+  X(1, sort_descending, syn_sort_descending(T, AXIS, OUT))                                         \
+  X(1, argsort_descending, syn_argsort_descending(T, AXIS, OUT))                                   \
+  X(1, bottomk, syn_bottomk(T, draw_size(s), AXIS, OUT, draw_below(s, 4) < 3 ? RESULT + 1 : T))    \
+  X(1, cast_saturating, syn_cast_saturating(T, DTYPE, OUT))                                        \
   X(1, take, syn_take(T, T, AXIS, OUT))                                                            \
   X(1, resolve_places, syn_resolve_places(T, T, AXIS, OUT))                                        \
   X(1, resolve_indices, syn_resolve_indices(T, T, AXIS, OUT))                                      \

@@ -18,7 +18,7 @@ from numpy.lib import format as npy
 from safetensors import safe_open
 from safetensors.numpy import save_file
 
-DTYPES = ["?", "i1", "i2", "i4", "i8", "u1", "u2", "u4", "u8", "f2", "f4", "f8"]
+DTYPES = ["?", "i1", "i2", "i4", "i8", "u1", "u2", "u4", "u8", "f2", "f4", "f8", "c8", "c16"]
 SHAPES = [(), (0,), (2, 0, 3), (5,), (2, 3, 4)]
 NAMES = ["__proto__", "constructor", "say \"hi\" 'x'", "a/b\\c", "café ☃ 🙂", "7", "", "a.npy"]
 rng = np.random.default_rng(5)
@@ -77,7 +77,7 @@ def make_spellings(good, mixed):
         for descr, is_known in dict(spellings()).items():
             header = repr({"descr": descr, "fortran_order": False, "shape": (2,)})
             # For most dtypes, bytes are left after the array.
-            file = npy_of(header, bytes([0, 1, *range(14)]))
+            file = npy_of(header, bytes([0, 1, *range(30)]))
             (ours if is_known else foreign).writestr(f"{descr}.npy", file)
 
 
@@ -92,6 +92,7 @@ def make_collections(folder):
     np.savez_compressed(folder / "zip64.npz", **arrays)
     zipfile.ZIP64_LIMIT = limit
     np.savez_compressed(folder / "small.npz", a=np.arange(6.0), b=np.eye(2, dtype="i1"))
+    arrays = {name: array for name, array in arrays.items() if array.dtype != "c16"}
     arrays["bf16"] = any_bits(ml_dtypes.bfloat16, (3, 5))
     arrays["large"] = any_bits("f4", (300, 1000))
     save_file(arrays, folder / "all.safetensors", {"__proto__": "x", "é": '"\n'})
@@ -108,7 +109,6 @@ def make_mixed(folder):
         "structured": np.zeros(2, [("a", "f4"), ("é☃", "i2", (2,))]),
         "dates": np.array(["2020-01-01"], "M8[D]"),
         "durations": np.zeros(2, "m8[s]"),
-        "complex": np.zeros(2, "c16"),
         "axes": np.zeros([1] * 9),
     }
     for name, save in {"stored": np.savez, "deflated": np.savez_compressed}.items():
@@ -125,7 +125,6 @@ def make_mixed(folder):
     )
     foreign = {
         "8 bits": np.zeros(3_000_001, ml_dtypes.float8_e4m3fn),
-        "complex": np.zeros(2, "c8"),
         "axes": foreign["axes"],
     }
     save_file({**ours, **foreign, "z": any_bits("?", (3,))}, folder / "all.safetensors")
@@ -134,12 +133,12 @@ def make_mixed(folder):
 def make_bad(folder):
     np.save(folder / "pickled.npy", np.array([{}]))
     np.save(folder / "structured.npy", np.zeros(2, [("a", "f4"), ("b", "i2")]))
-    np.save(folder / "complex.npy", np.zeros(2, "c8"))
+    np.save(folder / "long doubles.npy", np.zeros(2, np.clongdouble))
     np.save(folder / "text.npy", np.array(["a"]))
     np.save(folder / "bfloat16.npy", np.zeros(2, ml_dtypes.bfloat16))
     np.save(folder / "8-bit.npy", np.zeros(2, ml_dtypes.float8_e4m3fn))
     with zipfile.ZipFile(folder / "bzip2.npz", "w", zipfile.ZIP_BZIP2) as archive:
-        archive.write(folder / "complex.npy", "a.npy")
+        archive.write(folder / "text.npy", "a.npy")
     (folder / "pickle.pkl").write_bytes(pickle.dumps([1]))
     (folder / "PyTorch.bin").write_bytes(pickle.dumps(0x1950A86A20F9469CFC6C, protocol=2))
     with zipfile.ZipFile(folder / "PyTorch.pt", "w") as archive:
@@ -155,7 +154,7 @@ def describe(array):
 def is_ours(array):
     if not isinstance(array, np.ndarray) or array.ndim > 8:
         return False
-    return array.dtype.kind in "biuf" or array.dtype == ml_dtypes.bfloat16
+    return array.dtype.kind in "biufc" or array.dtype == ml_dtypes.bfloat16
 
 
 def read(path):

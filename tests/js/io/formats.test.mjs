@@ -105,7 +105,7 @@ describe('foreign entries', () => {
   it('are all of the other dtypes, however NumPy spells them', () => {
     const arrays = io.readNpz(bytesOf('spellings.npz'));
     assert.deepEqual([...arrays.keys()], []);
-    assert.match(arrays.skipped.get('>D'), /complex/);
+    assert.match(arrays.skipped.get('>G'), /complex long doubles/);
     const unknown = [...arrays.skipped].filter(([, reason]) => reason.includes('unknown'));
     assert.deepEqual(
       unknown.filter(([descr]) => !/V|void/.test(descr)),
@@ -176,7 +176,8 @@ describe('writing', () => {
   const random = createRandom(3);
   function anyView(dtype) {
     const shape = random.ints(random.int(0, 4), random.int(0, 5) ? 1 : 0, 4);
-    const bytes = Uint8Array.from(random.ints(sizeOf(shape) * INFO[dtype].bytes, 0, 255));
+    const width = { complex64: 8, complex128: 16 }[dtype] ?? INFO[dtype].bytes;
+    const bytes = Uint8Array.from(random.ints(sizeOf(shape) * width, 0, 255));
     const tensor = Tensor.fromBytes(bytes, shape, dtype);
     const views = [
       tensor,
@@ -194,8 +195,8 @@ describe('writing', () => {
         names.map((name, i) => [dtype === 'fp32' ? name : `${dtype}.${i}`, anyView(dtype)]),
       ),
     );
-  const inSafetensors = DTYPES.filter((dtype) => dtype !== 'int4');
-  const inNumpy = inSafetensors.filter((dtype) => dtype !== 'bf16');
+  const inSafetensors = [...DTYPES.filter((dtype) => dtype !== 'int4'), 'complex64'];
+  const inNumpy = [...inSafetensors.filter((dtype) => dtype !== 'bf16'), 'complex128'];
 
   it('gives files that Python and we read back bit for bit, from any view', () => {
     const cases = [...sample(inNumpy).values()].map((tensor) => [
@@ -241,6 +242,7 @@ describe('writing', () => {
     );
     assertFails(() => io.writeNpz({ w: one.to('int4') }), 'dtype', "'w'", "to('int8')");
     assertFails(() => io.writeSafetensors({ w: one.to('int4') }), 'dtype', "to('int8')");
+    assertFails(() => io.writeSafetensors({ w: one.to('complex128') }), 'dtype', "to('complex64')");
     assertFails(() => io.writeSafetensors({ __metadata__: one }), 'argument', 'reserves');
     assertFails(() => io.writeSafetensors({ one }, { step: 3 }), 'argument', 'must be a string');
     assertFails(() => io.writeSafetensors({ '\ud800': one }), 'argument', 'surrogate');

@@ -125,6 +125,24 @@ describe('sorts', () => {
     assert.deepEqual(new Uint32Array(sorted.buffer), expected);
   });
 
+  it('keeps those bits, and their order, going down', () => {
+    const bits = Uint32Array.of(0xffc00001, 0, 0x7fc00002, 0x80000000, 0xbf800000);
+    const sorted = Tensor.from(new Float32Array(bits.buffer)).sort({ descending: true });
+    const expected = Uint32Array.of(0xffc00001, 0x7fc00002, 0, 0x80000000, 0xbf800000);
+    assert.deepEqual(new Uint32Array(sorted.toBytes().buffer), expected);
+  });
+
+  it('takes the smallest of a long line, where NaN is last and ties keep their order', () => {
+    const values = range(5000).map((i) => (i % 7 ? (i * 37) % 1009 : NaN));
+    const order = range(5000)
+      .filter((i) => i % 7)
+      .sort((i, j) => values[i] - values[j]);
+    assertValues(
+      valuesOf(Tensor.from(values).topk(12, { largest: false }).indices),
+      order.slice(0, 12),
+    );
+  });
+
   it('refuses a k that the axis cannot give', () => {
     for (const k of [-1, 3])
       assertFails(() => Tensor.ones([2]).topk(k), 'argument', 'topk', `${k}`);

@@ -1,12 +1,23 @@
 import assert from 'node:assert/strict';
 import { describe, it } from 'node:test';
 import { Tensor } from 'synor-tensor';
+import { assertAsPlain } from '../compile/support.mjs';
 import { assertTensor, assertValues } from '../support/assertions.mjs';
 import { cast, castAll, DTYPES, decodeHalf, edgeValues, FLOATS } from '../support/dtypes.mjs';
 import { range } from '../support/reference.mjs';
 import { LAYOUTS, valuesOf } from '../support/tensors.mjs';
 
 describe('to', () => {
+  it('saturates alike under compile, in one loop with its neighbours', () => {
+    for (const from of DTYPES) {
+      const inputs = () => [Tensor.from(edgeValues(from), from)];
+      for (const to of ['int4', 'uint8', 'int16', 'int32', 'uint64']) {
+        const plan = assertAsPlain((x) => x.abs().to(to, { saturate: true }).add(1), inputs);
+        assert.equal(plan.length, 1, `${from} to ${to}: ${plan}`);
+      }
+    }
+  });
+
   for (const from of DTYPES) {
     it(`casts ${from} to every dtype, from every layout`, () => {
       const values = edgeValues(from);

@@ -33,7 +33,7 @@ const CASES = [
   ['data that misses its shape', () => from([1, 2], 'fp32', { shape: [3] }), 'shape', 'from', '3'],
   ['an unknown dtype', () => from([1], 'fp8'), 'dtype', 'from', 'fp8'],
   ['an inherited name as dtype', () => zeros([1], 'toString'), 'dtype', 'zeros', 'toString'],
-  ['an unknown dtype', () => ones(1).to('complex64'), 'dtype', 'to', 'complex64'],
+  ['an unknown dtype', () => ones(1).to('complex32'), 'dtype', 'to', 'complex32'],
   ['a negative size', () => zeros([2, -3]), 'shape', 'zeros', '-3'],
   ['a fractional size', () => zeros([1.5]), 'shape', 'zeros', '1.5'],
   ['a NaN size', () => zeros([NaN]), 'shape', 'zeros', 'NaN'],
@@ -110,7 +110,7 @@ it('refuses arguments that would be ignored, and use as a number', () => {
   const t = Tensor.from([[2, 1]]);
   assertFails(() => t.sort(-1, { descending: true }), 'argument', 'sort: takes 1 argument');
   assertFails(() => t.topk(1, -1, false), 'argument', 'one too many');
-  assertFails(() => t.flatten(1), 'argument', 'takes no arguments');
+  assertFails(() => t.clone(1), 'argument', 'takes no arguments');
   assertFails(() => t < 5, 'argument', 'use item()');
 });
 

@@ -145,3 +145,12 @@ describe('views', () => {
     assert.equal(t.get(99), 99);
   });
 });
+
+it('flatten and mT check their axes', () => {
+  const t = Tensor.ones([2, 3, 4]);
+  assertFails(() => t.flatten(3), 'index', 'flatten', '[2,3,4]');
+  assertFails(() => t.flatten(0, -4), 'index', '-4');
+  assertFails(() => t.flatten(-1, 1), 'argument', 'comes after');
+  assertFails(() => Tensor.ones([2]).mT, 'shape', 'mT', '[2]');
+  assert.deepEqual(Tensor.scalar(1).flatten(0, -1).shape, [1]);
+});
