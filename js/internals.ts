@@ -32,6 +32,8 @@ export {
   double,
   field,
   integers,
+  holdInFrame,
+  readLayout,
   reserve,
   room,
   wordsOf,
@@ -49,7 +51,7 @@ export {
   wasm,
 } from './engine/runtime.ts';
 export { modulesOfSide, sideModule } from './engine/sides.ts';
-export { isReadInParts, outside, reachStretch, read, readOptional } from './engine/staging.ts';
+export { isReadInParts, outside, reachStretch, read, readOptional, readPlaces } from './engine/staging.ts';
 export { Storage } from './engine/storage.ts';
 export { checkAlive, isView, release, View } from './engine/view.ts';
 export { anyViewOf, findView, isTensor, viewOf, wrap } from './handle.ts';
