@@ -31,8 +31,8 @@ export {
   describe,
   double,
   field,
-  integers,
   holdInFrame,
+  integers,
   readLayout,
   reserve,
   room,
@@ -51,7 +51,15 @@ export {
   wasm,
 } from './engine/runtime.ts';
 export { modulesOfSide, sideModule } from './engine/sides.ts';
-export { isReadInParts, outside, reachStretch, read, readOptional, readPlaces } from './engine/staging.ts';
+export {
+  elementsOutside,
+  isReadInParts,
+  outside,
+  reachStretch,
+  read,
+  readOptional,
+  readPlaces,
+} from './engine/staging.ts';
 export { Storage } from './engine/storage.ts';
 export { checkAlive, isView, release, View } from './engine/view.ts';
 export { anyViewOf, findView, isTensor, viewOf, wrap } from './handle.ts';

@@ -7,7 +7,12 @@ from results import exact
 from table import case, or_refused, row
 
 ALL = [*DTYPES, *COMPLEX]
-SLICES = {":": slice(None), "1:": slice(1, None), "::-1": slice(None, None, -1), "::2": slice(0, None, 2)}
+SLICES = {
+    ":": slice(None),
+    "1:": slice(1, None),
+    "::-1": slice(None, None, -1),
+    "::2": slice(0, None, 2),
+}
 
 
 def refusal(args, code):
@@ -19,7 +24,9 @@ def refusal(args, code):
 
 def index_tensor(source, shape, size):
     dtype = source.choice(["int32", "int32", *INTEGERS[1:]])
-    return source.tensor(dtype, shape, None, list(range(0 if dtype[0] == "u" else -size, size)) or [0])
+    return source.tensor(
+        dtype, shape, None, list(range(0 if dtype[0] == "u" else -size, size)) or [0]
+    )
 
 
 def maybe_plain(source, operand):
@@ -50,7 +57,9 @@ def take(_, source):
                 shape = (0,)
             picks = index_tensor(source, shape, length_of(a, axis) if mode == "raise" else 120)
             given = maybe_plain(source, picks)
-            args = source.choice([[a, given, axis, {"mode": mode}], [a, given, {"axis": axis, "mode": mode}]])
+            args = source.choice(
+                [[a, given, axis, {"mode": mode}], [a, given, {"axis": axis, "mode": mode}]]
+            )
             yield case(args, oracle, a, picks, axis, mode, out=source)
     long = source.tensor("fp32", (300,))
     for mode in ["wrap", "clip"]:
@@ -130,7 +139,9 @@ def specs_for(source, shape):
         kind = source.choice(["slice", "slice", "number", "list", "list", "list", "mask", "other"])
         if kind == "mask":
             covered = shape[axis : axis + source.randint(0, 3)]
-            specs.append(source.tensor("bool", covered, None, source.choice([[0, 1], [0, 0, 0, 1]])))
+            specs.append(
+                source.tensor("bool", covered, None, source.choice([[0, 1], [0, 0, 0, 1]]))
+            )
             axis += len(covered)
         elif kind == "other" and ("..." in specs or source.random() < 0.5):
             specs.append(None)
@@ -161,8 +172,13 @@ def selections(source):
     for dtype in ALL:
         for _ in range(40):
             shape = source.choice([(7,), (4, 5), (3, 4, 2), (3, 4, 2), (2, 3, 2, 3), (3, 0, 2)])
-            a, specs = source.tensor(dtype, shape, source.choice(WRITABLE)), specs_for(source, shape)
-            given = [maybe_plain(source, each) if isinstance(each, Operand) else each for each in specs]
+            a, specs = (
+                source.tensor(dtype, shape, source.choice(WRITABLE)),
+                specs_for(source, shape),
+            )
+            given = [
+                maybe_plain(source, each) if isinstance(each, Operand) else each for each in specs
+            ]
             yield a, key_of(specs), given
 
 
@@ -210,7 +226,10 @@ def index_put(_, source):
         values = source.tensor(source.choice([a.dtype, a.dtype, source.choice(DTYPES)]), shape)
         yield case([a, specs, values], oracle, a, key, values)
     for dtype in ALL:
-        a, mask = source.tensor(dtype, (4, 5), source.choice(WRITABLE)), source.tensor("bool", (4, 5))
+        a, mask = (
+            source.tensor(dtype, (4, 5), source.choice(WRITABLE)),
+            source.tensor("bool", (4, 5)),
+        )
         one = source.tensor(dtype, (), None, [1])
         yield case([a, [mask], 1], oracle, a, (mask.values,), one)
         yield case([a, [[0, 3], 1], [[1, 1]]], oracle, a, ([0, 3], 1), one)

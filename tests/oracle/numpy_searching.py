@@ -68,7 +68,10 @@ def sorts(op, source):
 
     for dtype in DTYPES:
         for a in source.layouts(dtype, min_rank=1):
-            axis, descending = source.choice([None, source.axis(len(a.shape))]), source.random() < 0.5
+            axis, descending = (
+                source.choice([None, source.axis(len(a.shape))]),
+                source.random() < 0.5,
+            )
             args = source.choice(
                 [
                     [a, axis, "stable", {"descending": descending}],
@@ -142,7 +145,9 @@ def searchsorted(_, source):
         # The longer list has so few queries that only the probed elements are read.
         for length, count in [(33, 600), (3100, 2)]:
             a, v = source.tensor(dtype, (length,)), source.tensor(dtype, (count,))
-            sorter = source.tensor(source.choice(["int32", "int64", "uint16"]), (length,), "strided")
+            sorter = source.tensor(
+                source.choice(["int32", "int64", "uint16"]), (length,), "strided"
+            )
             sorter.values[:] = np.argsort(values_of(a))
             side = source.choice(["left", "right"])
             order = sorter.values.astype(int)
@@ -165,7 +170,9 @@ def searchsorted(_, source):
 def unique_fields(values, dtype, **options):
     """With indices NumPy sorts stably, and so keeps the first of -0 and 0, as we do."""
     found, *others = np.unique(values, True, True, True, **options)
-    return {"values": exact(found, dtype)} | dict(zip(FIELDS.values(), map(indices, others), strict=True))
+    return {"values": exact(found, dtype)} | dict(
+        zip(FIELDS.values(), map(indices, others), strict=True)
+    )
 
 
 def set_samples(source, dtype):
@@ -201,7 +208,9 @@ def unique(_, source):
 
 @row("np.uniqueAll", "np.uniqueCounts", "np.uniqueInverse", "np.uniqueValues")
 def standard_unique(op, source):
-    names = {"All": FIELDS.values(), "Counts": ["counts"], "Inverse": ["inverseIndices"]}.get(op[9:])
+    names = {"All": FIELDS.values(), "Counts": ["counts"], "Inverse": ["inverseIndices"]}.get(
+        op[9:]
+    )
 
     def oracle(a):
         fields = unique_fields(values_of(a), a.dtype, equal_nan=False)
@@ -256,7 +265,11 @@ def intersect1d(_, source):
     def oracle(a, b, has_indices):
         dtype, first, second = promoted(a, b)
         values, own, others = np.intersect1d(first, second, return_indices=True)
-        found = {"values": exact(values, dtype), "indices1": indices(own), "indices2": indices(others)}
+        found = {
+            "values": exact(values, dtype),
+            "indices1": indices(own),
+            "indices2": indices(others),
+        }
         return found if has_indices else found["values"]
 
     for a, b in pairs(source):

@@ -42,7 +42,11 @@ export function indexPut(): Tensor {
       if (!isTensor(target))
         fail('argument', op, `writes in place, so a must be a tensor, not ${show(target)}`);
       if (!Array.isArray(list))
-        fail('argument', op, `specs must be a list, as in [mask] or [':', [0, 2]], not ${show(list)}`);
+        fail(
+          'argument',
+          op,
+          `specs must be a list, as in [mask] or [':', [0, 2]], not ${show(list)}`,
+        );
       const a = target as Tensor;
       const [specs, source] = [readSpecs(op, list), sourceFor(a, values)];
       const [mask] = specs;

@@ -1,7 +1,27 @@
 // The ops that read and write a selection. Storage that stays outside the heap is not brought in for a
 // few of its elements.
 import {
-  blank, call, check, compute, definition, describe, field, heapBytes, holdInFrame, integers, isReadInParts, kind, outside, reachStretch, read, readPlaces, type View, WIDTHS, wasm, readLayout, room,
+  blank,
+  call,
+  check,
+  compute,
+  definition,
+  describe,
+  elementsOutside,
+  field,
+  heapBytes,
+  holdInFrame,
+  integers,
+  isReadInParts,
+  kind,
+  reachStretch,
+  read,
+  readLayout,
+  readPlaces,
+  room,
+  type View,
+  WIDTHS,
+  wasm,
 } from '../../core.ts';
 import { Field } from '../../engine/abi.ts';
 import { lazyOp } from '../call.ts';
@@ -13,7 +33,12 @@ const ELEMENT_COST = 32;
 type Picks = readonly [indices: View[], axes: readonly number[], position: number];
 
 const selection = () =>
-  [kind.tensor('a'), kind.tensors('indices'), kind.integerList('axes'), kind.integer('position')] as const;
+  [
+    kind.tensor('a'),
+    kind.tensors('indices'),
+    kind.integerList('axes'),
+    kind.integer('position'),
+  ] as const;
 
 const marshal = ([indices, axes, position]: Picks) =>
   [integers(indices.map((view) => read(view))), integers(axes), axes.length, position] as const;
@@ -43,7 +68,7 @@ export const getSelection = () =>
 
 /** The engine cannot reach these bytes, so it finds the places and the values, and they are copied here. */
 function putOutside(op: string, a: View, picks: Picks, source: View): void {
-  const { bytes, dtype } = outside(a.storage);
+  const { bytes, dtype } = elementsOutside(a);
   check(op, wasm.syn_check_writable(describe(a.layout)));
   const places = placesOf(op, a, picks);
   const layout = { ...readLayout(places), dtype: a.layout.dtype };
@@ -62,15 +87,18 @@ function putOutside(op: string, a: View, picks: Picks, source: View): void {
 
 export const putSelection = () =>
   lazyOp('indexPut', () =>
-    definition('writes', [...selection(), kind.tensor('values')], (op, [a, indices, axes, position, source]) =>
-      call(op, () => {
-        const picks = [indices, axes, position] as const;
-        if (isReadInParts(a.storage)) putOutside(op, a, picks, source);
-        else {
-          const target = describe(a.layout, reachStretch(a, 0, a.storage.byteLength, true));
-          check(op, engine().syn_index_put(target, ...marshal(picks), read(source)));
-        }
-        return a;
-      }),
+    definition(
+      'writes',
+      [...selection(), kind.tensor('values')],
+      (op, [a, indices, axes, position, source]) =>
+        call(op, () => {
+          const picks = [indices, axes, position] as const;
+          if (isReadInParts(a.storage)) putOutside(op, a, picks, source);
+          else {
+            const target = describe(a.layout, reachStretch(a, 0, a.storage.byteLength, true));
+            check(op, engine().syn_index_put(target, ...marshal(picks), read(source)));
+          }
+          return a;
+        }),
     ),
   );

@@ -29,7 +29,11 @@ export function readSpecs(op: string, specs: readonly unknown[]): Spec[] {
     if (!picks(spec) && !(isAdvanced && typeof spec === 'number')) return spec as SliceSpec;
     const picker = toIntegers(op, 'an index', spec);
     if (picker.size && !/int|bool/.test(picker.dtype))
-      fail('dtype', op, `an index must hold integers or bools, not ${picker.dtype}; convert with to('int32')`);
+      fail(
+        'dtype',
+        op,
+        `an index must hold integers or bools, not ${picker.dtype}; convert with to('int32')`,
+      );
     return picker;
   });
 }

@@ -58,7 +58,11 @@ export function take(): Tensor {
     (a, indices, axis, _, mode) => {
       const [line, along] = lineOf('take', a, axis);
       if (indices.dtype === 'bool')
-        fail('dtype', 'take', 'indices must hold integers, not bool; for a mask, use index or compress');
+        fail(
+          'dtype',
+          'take',
+          'indices must hold integers, not bool; for a mask, use index or compress',
+        );
       requireIntegers('take', 'indices', indices);
       return line.take(inRange(indices, line.shape[along], mode), along);
     },
@@ -90,7 +94,9 @@ export function takeAlongAxis(): Tensor {
         );
       requireIntegers(op, 'indices', indices);
       const beside = (own: Tensor, other: Tensor) =>
-        own.expand(Array.from(own.shape, (size, i) => (i !== along && size === 1 ? other.shape[i] : size)));
+        own.expand(
+          Array.from(own.shape, (size, i) => (i !== along && size === 1 ? other.shape[i] : size)),
+        );
       return beside(a, indices).gather(beside(indices, a), along);
     },
   );

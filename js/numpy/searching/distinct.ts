@@ -46,7 +46,12 @@ function byCounting(list: Tensor): Distinct | undefined {
 }
 
 /** The distinct slices of `a` along `axis`, which are the columns of `fields`. */
-export function distinctSlices(a: Tensor, axis: number, fields: Tensor, equalNan = false): Distinct {
+export function distinctSlices(
+  a: Tensor,
+  axis: number,
+  fields: Tensor,
+  equalNan = false,
+): Distinct {
   let keys = keysOfColumns(fields);
   const isNan = isInexact(a) && hasNan(fields).any(0);
   const order = keys.argsort();
