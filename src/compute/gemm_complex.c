@@ -9,6 +9,10 @@
 #include "layout/parts.h"
 #include "layout/strides.h"
 
+// With up to this many rows or columns in one operand, a copy of the other costs more than the
+// product.
+enum { FEW_LINES = 8 };
+
 typedef struct problem {
   syn_tensor a, b, c;
   syn_dtype dtype;
@@ -52,19 +56,20 @@ static syn_status multiply_reals(const problem *p, const syn_tensor *a, const sy
   return syn_gemm(&(syn_product){a, b, c, syn_real_dtype(p->dtype), p->alpha, beta});
 }
 
-// A is real, and B's columns are adjacent.
-static syn_status scale_rows(const problem *p) {
-  const syn_tensor b = widened(&p->b), c = widened(&p->c);
-  return multiply_reals(p, &p->a, &b, &c, p->beta);
+// `z` itself, borrowed, if its columns are adjacent; else a copy.
+static syn_status with_adjacent_columns(const syn_tensor *z, syn_tensor *dense) {
+  *dense = syn_borrow(z);
+  return is_adjacent(z, 1) ? SYN_OK : syn_copy_as(z, z->dtype, dense);
 }
 
-// A is real, and B lies in any way.
-static syn_status scale_parts(const problem *p) {
-  for (int part = 0; part < 2; part++) {
-    const syn_tensor b = syn_part_of(&p->b, part), c = syn_part_of(&p->c, part);
-    SYN_TRY(multiply_reals(p, &p->a, &b, &c, p->beta));
-  }
-  return SYN_OK;
+// A is real, and so acts on both parts alike.
+static syn_status scale_rows(const problem *p) {
+  syn_tensor dense;
+  SYN_TRY(with_adjacent_columns(&p->b, &dense));
+  const syn_tensor b = widened(&dense), c = widened(&p->c);
+  const syn_status status = multiply_reals(p, &p->a, &b, &c, p->beta);
+  syn_release(&dense);
+  return status;
 }
 
 // i (Im(A) B) + Re(A) B, which reads a B with adjacent columns as it lies.
@@ -83,9 +88,9 @@ static syn_status double_right(const problem *p) {
   const int32_t last = p->b.rank - 1, cols = p->b.shape[last];
   syn_shape shape = syn_shape_of(&p->b);
   shape.sizes[last] *= 2;
-  syn_tensor doubled, dense = syn_borrow(&p->a);
+  syn_tensor doubled, dense;
   SYN_TRY(syn_new_tensor(shape.sizes, shape.rank, p->dtype, &doubled));
-  syn_status status = is_adjacent(&p->a, 1) ? SYN_OK : syn_copy_as(&p->a, p->dtype, &dense);
+  syn_status status = with_adjacent_columns(&p->a, &dense);
   if (status == SYN_OK) {
     const syn_tensor plain = syn_narrowed(&doubled, last, 0, cols),
                      turned = syn_narrowed(&doubled, last, cols, cols);
@@ -102,12 +107,16 @@ static syn_status double_right(const problem *p) {
   return status;
 }
 
-// May transpose the problem. Only the smaller operand is copied, where the larger's strides allow.
+// May transpose the problem.
 static method *choose_method(problem *p) {
   if (!syn_is_complex(p->b.dtype)) transpose(p);
-  if (!syn_is_complex(p->a.dtype)) return is_adjacent(&p->b, 1) ? scale_rows : scale_parts;
-  if (syn_size(&p->b) / 4 > syn_size(&p->a)) transpose(p);
-  if (is_adjacent(&p->a, 1) || !is_adjacent(&p->a, 2)) return double_right;
+  const bool has_real = !syn_is_complex(p->a.dtype);
+  if (has_real && (is_adjacent(&p->b, 1) || p->a.shape[p->a.rank - 2] > FEW_LINES))
+    return scale_rows;
+  // The smaller operand is the one to double.
+  if (has_real || syn_size(&p->b) / 4 > syn_size(&p->a)) transpose(p);
+  if (is_adjacent(&p->a, 1) || !is_adjacent(&p->a, 2) || p->b.shape[p->b.rank - 1] > FEW_LINES)
+    return double_right;
   transpose(p);
   return split_left;
 }
@@ -118,8 +127,7 @@ syn_status syn_complex_gemm(const syn_product *product) {
   method *const multiply = choose_method(&p);
   const syn_tensor c = p.c;
   // A second pass could run out of memory, and leave C half written.
-  const bool is_one_pass = multiply == scale_rows || multiply == double_right;
-  if (is_one_pass && is_adjacent(&c, 1)) return multiply(&p);
+  if (multiply != split_left && is_adjacent(&c, 1)) return multiply(&p);
   SYN_TRY(syn_new_tensor(c.shape, c.rank, p.dtype, &p.c));
   if (p.beta != 0) syn_copy_into(&p.c, &c);
   const syn_status status = multiply(&p);

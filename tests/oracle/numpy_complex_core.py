@@ -174,7 +174,8 @@ def indexed(op, source):
         at[axis] = indices.values
         if op in ("take", "gather"):
             yield gives([a, indices, axis], exact(a.values[tuple(at)], a.dtype))
-            yield case([a, source.tensor(a.dtype, (1,) * len(shape), kind=[0]), axis], refuse)
+            if a.values.size:
+                yield case([a, source.tensor(a.dtype, (1,) * len(shape), kind=[0]), axis], refuse)
             continue
         update = source.tensor(source.choice([*COMPLEX, "int8"]), shape, kind="small")
         for target in (a, source.tensor("fp32", a.shape, kind="small")):
@@ -220,7 +221,9 @@ def scan(op, source):
     for a in tensors(source, FACTORS if op == "cumprod" else "plain", 1, [*LONG, (3, 600)]):
         for axis in {0, source.randrange(len(a.shape))}:
             ulps = 0 if op == "cumprod" else 4 + math.sqrt(a.shape[axis])
-            want = near(function(wide(a), axis), a.dtype, ulps, function(np.abs(wide(a)), axis))
+            # In doubles, NumPy's own running sum would drift further than ours.
+            values = function(a.values.astype(np.clongdouble), axis)
+            want = near(values, a.dtype, ulps, function(np.abs(wide(a)), axis))
             yield gives([a, axis], want)
 
 

@@ -49,7 +49,7 @@ void test_base_error(void) {
   CHECK_FAILS(syn_binary(SYN_MUL, &bytes, &wide, &out), DTYPE, "mul", "int8 and uint64");
   CHECK_FAILS(syn_unary(SYN_NEG, &a, &bytes), SHAPE, "neg", "out has shape [4]");
   CHECK_FAILS(syn_cumsum(&bytes, 0, &bytes), DTYPE, "cumsum", "out is int8");
-  CHECK_FAILS(syn_cast(&a, (syn_dtype)14, &out), DTYPE, "cast", "14 is not a dtype");
+  CHECK_FAILS(syn_cast(&a, (syn_dtype)16, &out), DTYPE, "cast", "16 is not a dtype");
   CHECK_FAILS(syn_full(LIST(2), &number, SYN_INT8, &out), DTYPE, "full", "300 does not fit int8");
   CHECK_FAILS(syn_allocate(LIST(2, -3), SYN_FP32, &out), SHAPE, "allocate", "[2,-3]");
   CHECK_FAILS(syn_reduce(SYN_MAX, &empty, &(syn_reduce_options){0}, &out), SHAPE, "max", "empty");

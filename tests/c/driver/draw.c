@@ -59,7 +59,7 @@ const syn_tensor *draw_number(scene *s, number *space) {
   static const syn_dtype dtypes[] = {SYN_FP64,  SYN_INT64,  SYN_UINT64,    SYN_FP64,
                                      SYN_INT64, SYN_UINT64, SYN_COMPLEX128};
   const syn_dtype dtype = draw_rarely(s) ? draw_dtype(s) : dtypes[draw_below(s, SYN_COUNT(dtypes))];
-  if (syn_real_dtype(dtype) == SYN_FP64)
+  if (dtype == SYN_FP64 || dtype == SYN_COMPLEX128)
     memcpy(space->bits, (double[]){draw_real(s), 1.5}, sizeof space->bits);
   else
     space->bits[0] = (uint64_t)(int64_t)draw_int(s, 0, 7) << (draw_rarely(s) ? 32 : 0);
