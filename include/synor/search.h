@@ -16,6 +16,12 @@ syn_status syn_searchsorted(const syn_tensor *sorted, const syn_tensor *values, 
 // nothing. Integers meet floats as fp64.
 syn_status syn_isin(const syn_tensor *values, const syn_tensor *set, syn_tensor *out);
 
+// Numbers the distinct values of a 1-d tensor by hashing, in the order in which they first come;
+// all NaNs are one value. Makes each element's int32 label, and each label's first position. Both
+// are empty if it gives up: past `most` values, which is at most 65535, or if too many hashes
+// collide.
+syn_status syn_factorize(const syn_tensor *a, int32_t most, syn_tensor *labels, syn_tensor *firsts);
+
 // NumPy's advanced indexing. Each of the `count` tensors of `indices` indexes the axis at the same
 // position in `axes`, and they broadcast together. The selection has the other axes of `a`, with
 // that common shape inserted after the first `position` of them.

@@ -9,6 +9,7 @@ from table import case, or_refused, row
 
 ALL = [*DTYPES, *COMPLEX]
 NAN = math.nan
+HASHED = [*FLOATS, "int16", "uint32", "int64"]
 SIDES = [slice(300), slice(-300, None)]
 FIELDS = {"returnIndex": "indices", "returnInverse": "inverseIndices", "returnCounts": "counts"}
 
@@ -136,7 +137,7 @@ def searchsorted(_, source):
 
     for dtype in DTYPES:
         for v in source.layouts(dtype):
-            a = ascending(dtype, source.choice([0, 1, 2, 7, 8, 40]))
+            a = ascending(dtype, source.choice([0, 1, 2, 7, 8, 16, 40, 64, 256, 300]))
             side = source.choice(["left", "right"])
             yield case([a, v, side], oracle, a, v, side)
         for other in DTYPES:
@@ -179,6 +180,11 @@ def set_samples(source, dtype):
     yield from samples(source, dtype)
     if dtype in INTEGERS or dtype == "bool":
         yield long_integers(source, dtype)
+    if dtype in HASHED:
+        yield with_ties(source, dtype, (2100,))
+        yield source.tensor(
+            dtype, (2100,), None, [-0.0, 0.0, NAN, 1] if dtype in FLOATS else "edges"
+        )
 
 
 @row("np.unique")

@@ -1,6 +1,8 @@
-// The distinct elements of a list, by sorting it or by counting. Each field is computed only if it is asked for.
-import { Tensor } from '../../core.ts';
+// The distinct elements of a list, by counting, hashing or sorting. Each field is computed only if it is asked for.
+import { adopt, apply, blank, call, check, definition, kind, read, Tensor } from '../../core.ts';
+import { lazyOp } from '../call.ts';
 import { isComplexTensor } from '../elementwise/complex.ts';
+import { engine } from '../module.ts';
 import { isInexact } from './comparable.ts';
 import { positionsOf } from './nonzero.ts';
 import { hasNan, keysOfColumns, runNumbers, startsOfRuns } from './ranks.ts';
@@ -12,8 +14,10 @@ export interface Distinct {
   counts(): Tensor;
 }
 
-/** On a shorter list, the ops that counting adds cost more than it saves. */
-const COUNTED_SIZE = 2048;
+/** On a shorter list, the ops that counting or hashing add cost more than they save. */
+const LONG_LIST = 2048;
+/** With more distinct values than this, a hash table leaves the cache and sorting is as quick. */
+const MOST_HASHED = 32767;
 
 function ofRuns(starts: Tensor, order: () => Tensor, values: (firsts: Tensor) => Tensor): Distinct {
   const firsts = positionsOf(starts);
@@ -27,7 +31,7 @@ function ofRuns(starts: Tensor, order: () => Tensor, values: (firsts: Tensor) =>
 
 /** For integers that span no more values than there are of them. */
 function byCounting(list: Tensor): Distinct | undefined {
-  if (isInexact(list) || list.size < COUNTED_SIZE) return undefined;
+  if (isInexact(list)) return undefined;
   const numbers = list.byteSize < 4 * list.size ? list.to('int32') : list;
   const [low, high] = [numbers.min().item(), numbers.max().item()];
   if (BigInt(high) - BigInt(low) > list.size) return undefined;
@@ -42,6 +46,36 @@ function byCounting(list: Tensor): Distinct | undefined {
       totals.scatter(bins.flip(), Tensor.arange(list.size - 1, -1, -1, 'int32')).take(used),
     inverseIndices: () => totals.ne(0).cumsum().sub(1).take(bins),
     counts: () => totals.take(used),
+  };
+}
+
+const factorize = () =>
+  lazyOp('factorize', () =>
+    definition(
+      'computes',
+      [kind.tensor('a'), kind.integer('most')],
+      (op, [a, most]) =>
+        call(op, () => {
+          const results = [blank(), blank()];
+          check(op, engine().syn_factorize(read(a), most, results[0], results[1]));
+          return results.map(adopt);
+        }),
+      { isShapedByValues: () => true },
+    ),
+  );
+
+/** For a list of few distinct values, so that only those are sorted. */
+function byHashing(list: Tensor, equalNan: boolean): Distinct | undefined {
+  const most = Math.min(list.size >> 3, MOST_HASHED);
+  const [labels, firsts] = apply<Tensor[]>(factorize(), undefined, [list, most]);
+  const found = list.take(firsts);
+  if (!found.size || (!equalNan && hasNan(found).any().item())) return undefined;
+  const order = found.argsort();
+  return {
+    values: () => found.take(order),
+    indices: () => firsts.take(order),
+    inverseIndices: () => order.argsort().take(labels),
+    counts: () => labels.bincount().take(order),
   };
 }
 
@@ -68,8 +102,8 @@ export function distinctSlices(
 export function distinct(a: Tensor, equalNan: boolean, needsOrder = false): Distinct {
   const list = a.flatten();
   if (isComplexTensor(list)) return distinctSlices(list, 0, list.unsqueeze(0), equalNan);
-  const counted = byCounting(list);
-  if (counted) return counted;
+  const unsorted = list.size >= LONG_LIST && (byCounting(list) ?? byHashing(list, equalNan));
+  if (unsorted) return unsorted;
   const order = needsOrder ? list.argsort() : undefined;
   const sorted = order ? list.take(order) : list.sort();
   return ofRuns(

@@ -15,3 +15,7 @@ syn_status syn_rank_values(const syn_search *search, const int32_t *sorter, bool
 
 // Answers with bools. The list ascends.
 syn_status syn_find_values(const syn_search *search);
+
+// Answers with the labels of syn_factorize, for a list that is also the values. `firsts` is int32
+// and 1-d, and is cut to the count of labels: to 0 if they do not fit it.
+syn_status syn_label_values(const syn_search *search, syn_tensor *firsts);

@@ -86,3 +86,30 @@ syn_status syn_isin(const syn_tensor *values, const syn_tensor *set, syn_tensor 
   syn_release(&sorted);
   return status;
 }
+
+syn_status syn_factorize(const syn_tensor *a, int32_t most, syn_tensor *labels,
+                         syn_tensor *firsts) {
+  SYN_BEGIN("factorize", TENSOR(a), RESULT(labels), RESULT(firsts));
+  if (a->rank != 1) return SYN_FAIL(SHAPE, "needs a 1-d tensor, not shape %T; flatten it first", a);
+  if (most < 1 || most > UINT16_MAX)
+    return SYN_FAIL(ARGUMENT, "most must be from 1 to %d, not %d", UINT16_MAX, most);
+  syn_dtype common;
+  syn_tensor dense, own = {0}, found = {0};
+  SYN_TRY(common_dtype(a->dtype, a->dtype, &common));
+  SYN_TRY(syn_dense_as(a, a->dtype, &dense));
+  syn_status status = syn_new_tensor(a->shape, 1, SYN_INT32, &own);
+  if (status == SYN_OK) status = syn_new_tensor(&most, 1, SYN_INT32, &found);
+  if (status == SYN_OK)
+    status = syn_label_values(&(syn_search){&dense, &dense, common, own.base}, &found);
+  if (status == SYN_OK) {
+    // Neither result keeps room that it does not use.
+    if (!found.shape[0]) syn_release(&own);
+    if (!own.base) status = syn_copy_as(&found, SYN_INT32, &own);
+  }
+  if (status == SYN_OK) status = syn_copy_as(&found, SYN_INT32, firsts);
+  if (status == SYN_OK) *labels = syn_retain(&own);
+  syn_release(&dense);
+  syn_release(&own);
+  syn_release(&found);
+  return status;
+}

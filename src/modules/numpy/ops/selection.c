@@ -139,9 +139,7 @@ static syn_status put(const selection *s, const syn_tensor *source) {
   syn_tensor selected = {0}, values = *source, packed;
   SYN_TRY(syn_new_layout(s->shape.sizes, s->shape.rank, s->a->dtype, &selected));
   SYN_TRY(syn_check_broadcasts_to(source, &selected));
-  if (syn_is_complex(source->dtype) && !syn_is_complex(selected.dtype))
-    return SYN_FAIL(DTYPE, "cannot write %t to %t; take its real part first", source->dtype,
-                    selected.dtype);
+  SYN_TRY(syn_check_cast(source->dtype, selected.dtype));
   if (!s->places.base) return SYN_OK;
   syn_broadcast_view(&values, &s->shape);
   SYN_TRY(syn_may_overlap(source, s->a) ? syn_copy_as(&values, selected.dtype, &packed)
