@@ -99,9 +99,18 @@ const describeAlias = (node, name) =>
   item(`${name}${genericsOf(node)} = ${node.type.getText().replace(/^\|/, '')}`, proseOf(node));
 const describeFunction = (node, name, ops) =>
   item(signatureOf(node, name, ops[name]), proseOf(node));
+const describeConstant = (node, name) =>
+  item(`${name} = ${node.initializer.getText()}`, proseOf(node));
+
+/** A variable that holds no object literal has no members to list. */
+const kindOf = ({ kind, initializer }) =>
+  kind === SyntaxKind.VariableDeclaration && !initializer?.properties
+    ? 'Constant'
+    : SyntaxKind[kind];
 
 const PARTS = [
   ['', { ClassDeclaration: describeObject, VariableDeclaration: describeObject }],
+  ['### Constants\n\n', { Constant: describeConstant }],
   ['### Functions\n\n', { FunctionDeclaration: describeFunction }],
   [
     '### Types\n\n',
@@ -128,7 +137,7 @@ function declarationsOf(project, source) {
 function section(specifier, declarations, ops) {
   const parts = PARTS.map(([title, describers]) => {
     const texts = declarations.flatMap(
-      ([name, node]) => describers[SyntaxKind[node.kind]]?.(node, name, ops) ?? [],
+      ([name, node]) => describers[kindOf(node)]?.(node, name, ops) ?? [],
     );
     return texts.length ? `${title}${texts.join('\n')}\n` : '';
   });
