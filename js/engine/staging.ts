@@ -25,7 +25,7 @@ import { admit, touch } from './residency.ts';
 import { check, heapBytes, heapWords, instance, settings, wasm } from './runtime.ts';
 import type { Storage } from './storage.ts';
 import { reach, shuttle, transfer } from './transfer.ts';
-import type { Layout, View } from './view.ts';
+import { isView, type Layout, type View } from './view.ts';
 
 /** Results this small are born parked, so that one that is never disposed costs no more. */
 export const TINY_BYTES = 64;
@@ -166,7 +166,7 @@ export function readPlaces(view: View, places: number, step: number): number {
 
 /** A descriptor of an input. */
 export function read(operand: View | Element): number {
-  if (typeof operand !== 'object' || !('storage' in operand)) return number(operand);
+  if (typeof operand !== 'object' || !isView(operand)) return number(operand);
   const { words } = operand.storage;
   if (words) return describe(operand.layout, integers(words));
   if (staysOutside(operand)) return readOutside(operand);

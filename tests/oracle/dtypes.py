@@ -100,7 +100,7 @@ def is_number(operand):
 
 
 def common_dtype(*operands):
-    """Of tensors and plain numbers. A Python int stands for a bigint, and a complex for { re, im }."""
+    """Of tensors and plain numbers. An int stands for a bigint, and a complex for { re, im }."""
     dtypes = [operand.dtype for operand in operands if not is_number(operand)]
     numbers = [operand for operand in operands if is_number(operand)]
     dtype = "bool"

@@ -62,7 +62,7 @@ describe('runJob', () => {
   it('offers every member of Tensor that computes a tensor', () => {
     const others =
       `constructor length name prototype from fromBytes deserialize size ndim byteSize strides
-      isContiguous T get set item toArray toTypedArray toBytes borrow serialize toJSON toString assign
+      isContiguous T mT get set item toArray toTypedArray toBytes borrow serialize toJSON toString assign
       fill dispose keep`.split(/\s+/);
     const members = [Tensor, Tensor.prototype].flatMap(Object.getOwnPropertyNames);
     assert.deepEqual(

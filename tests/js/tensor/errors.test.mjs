@@ -108,8 +108,8 @@ describe('bad input', () => {
 
 it('refuses arguments that would be ignored, and use as a number', () => {
   const t = Tensor.from([[2, 1]]);
-  assertFails(() => t.sort(-1, { descending: true }), 'argument', 'sort: takes 1 argument');
-  assertFails(() => t.topk(1, -1, false), 'argument', 'one too many');
+  assertFails(() => t.cumsum(-1, { reverse: true }), 'argument', 'cumsum: takes 1 argument');
+  assertFails(() => t.topk(1, -1, false), 'argument', '{ largest }');
   assertFails(() => t.clone(1), 'argument', 'takes no arguments');
   assertFails(() => t < 5, 'argument', 'use item()');
 });

@@ -1,6 +1,7 @@
 import assert from 'node:assert/strict';
 import { describe, it } from 'node:test';
 import { inspect } from 'node:util';
+import { Tensor } from 'synor-tensor';
 import { assertFails, assertTensor } from '../support/assertions.mjs';
 import { permute, range } from '../support/reference.mjs';
 import { counting, valuesOf } from '../support/tensors.mjs';
