@@ -15,9 +15,12 @@ from table import ROWS
 def main(path, pattern):
     np.seterr(all="ignore")
     warnings.simplefilter("ignore", RuntimeWarning)
-    for module in sorted(Path(__file__).parent.glob(pattern)):
-        importlib.import_module(module.stem)
-    cases = [{"op": op, **case} for op, make in ROWS.items() for case in make(op, Source(op))]
+    modules = [module.stem for module in sorted(Path(__file__).parent.glob(pattern))]
+    for module in modules:
+        importlib.import_module(module)
+    # A table may borrow an oracle from another, whose rows are not its own.
+    rows = {op: make for op, make in ROWS.items() if make.__module__ in modules}
+    cases = [{"op": op, **case} for op, make in rows.items() for case in make(op, Source(op))]
     path.parent.mkdir(parents=True, exist_ok=True)
     # Renamed into place, so that a run beside this one never reads half a file.
     partial = path.with_suffix(f".{os.getpid()}.partial")

@@ -102,7 +102,8 @@ def without_nans(name, a, how, ddof):
     size = np.nanmean(np.abs(values), **how)
     if name == "nanmean":
         return near(function(values, **how), a.dtype, 4, size)
-    spread = function(values, ddof=ddof, **how)
+    # NumPy's own sums are not pairwise along every axis.
+    spread = function(values.astype(np.longdouble), ddof=ddof, **how).astype(float)
     eps = np.finfo(STORED[lanes(a.dtype)]).eps
     floor = (4 * eps * size) ** (2 if name == "nanvar" else 1)
     return near(spread, float_dtype(a.dtype), 8, spread + floor / eps)

@@ -14,14 +14,16 @@ static double next_up(double x) {
 }
 
 void syn_init_bins(syn_bins *bins, double *bounds, const double *edges, int32_t count) {
-  double scale = (count - 1) / (edges[count - 1] - edges[0]);
+  double scale = (count - 1) / (edges[count - 1] - edges[0]), slack = 0;
   for (int32_t i = 0; i < count; i++) {
     bounds[i + 1] = edges[i];
-    if (!(fabs((edges[i] - edges[0]) * scale - i) < 0.1)) scale = 0;
+    const double error = fabs((edges[i] - edges[0]) * scale - i);
+    if (!(error < 0.1)) scale = 0;
+    if (error > slack) slack = error;
   }
   bounds[count] = next_up(bounds[count]);
   bounds[0] = bounds[count + 1] = NAN;
-  *bins = (syn_bins){bounds, count + 1, scale};
+  *bins = (syn_bins){bounds, count + 1, scale, slack + 0x1p-18};
 }
 
 // All values take each step of the bisection together, so that no load waits for another.
@@ -46,12 +48,22 @@ void syn_find_slots(const syn_bins *bins, int32_t *slots, const double *values, 
   const v128_t last = wasm_f64x2_splat(bins->slots - 1), zero = wasm_f64x2_splat(0);
   // The first makes rounding give the slot, also on an edge. The second rounds into the low word.
   const v128_t half = wasm_f64x2_splat(0.5 + 0x1p-20), shift = wasm_f64x2_splat(0x1p52);
-  for (ptrdiff_t i = 0; i < count; i += 2) {
-    const v128_t offset = wasm_f64x2_sub(wasm_v128_load(values + i), first);
-    const v128_t guess = wasm_f64x2_add(wasm_f64x2_mul(offset, scale), half);
-    const v128_t words = wasm_f64x2_add(wasm_f64x2_pmin(last, wasm_f64x2_pmax(zero, guess)), shift);
-    wasm_v128_store64_lane(slots + i, syn_low_words(words, words), 0);
+  v128_t farthest = zero; // the largest squared distance of a guess from its slot's middle
+  for (ptrdiff_t i = 0; i < count; i += 4) {
+    v128_t words[2], distances[2];
+    SYN_UNROLL for (ptrdiff_t v = 0; v < 2; v++) {
+      const v128_t offset = wasm_f64x2_sub(wasm_v128_load(values + i + 2 * v), first);
+      const v128_t guess = wasm_f64x2_add(wasm_f64x2_mul(offset, scale), half);
+      const v128_t clamped = wasm_f64x2_pmin(last, wasm_f64x2_pmax(zero, guess));
+      words[v] = wasm_f64x2_add(clamped, shift);
+      const v128_t distance = wasm_f64x2_sub(clamped, wasm_f64x2_sub(words[v], shift));
+      distances[v] = wasm_f64x2_mul(distance, distance);
+    }
+    wasm_v128_store(slots + i, syn_low_words(words[0], words[1]));
+    farthest = wasm_f64x2_pmax(farthest, wasm_f64x2_pmax(distances[0], distances[1]));
   }
+  const double safe = 0.5 - bins->slack;
+  if (!wasm_v128_any_true(wasm_f64x2_gt(farthest, wasm_f64x2_splat(safe * safe)))) return;
   for (ptrdiff_t i = 0; i < count; i++) {
     const double *around = bounds + slots[i];
     if (values[i] < around[0] || values[i] >= around[1]) search(bins, slots + i, values + i, 1);

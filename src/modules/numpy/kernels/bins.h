@@ -8,10 +8,11 @@ typedef struct syn_bins {
   double *bounds;
   int32_t slots;
   double scale; // bins for each unit if they are about equal, and else 0
+  double slack; // in bins: no edge is this far from where the scale would put it
 } syn_bins;
 
 // Fills `bounds`, which has room for `count` + 2, from `count` rising edges.
 void syn_init_bins(syn_bins *bins, double *bounds, const double *edges, int32_t count);
 
-// Both arrays end with room for one more. A NaN goes to slot 0.
+// Both arrays have room for a multiple of 4. A NaN goes to slot 0.
 void syn_find_slots(const syn_bins *bins, int32_t *slots, const double *values, ptrdiff_t count);
