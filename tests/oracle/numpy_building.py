@@ -133,6 +133,7 @@ def spaced(op, source):
         yield gives([a, 3, 4, {"axis": 1}], close(want, dtype if dtype in FLOATS else "fp32"))
     yield mirrored(op, [1j, 2 + 1j, 5], "complex64", close)
     yield mirrored(op, [1, 2, {"axis": 1}], "fp32")
+    yield refused("dtype", 1, 300, 9, False, {"dtype": "int8"})
     if op == "np.linspace":
         for ends, dtype in [((0, 256, 8), "uint8"), ((-5, 6, 7), "int16")]:
             want = np.linspace(*ends, False, dtype=dtype)

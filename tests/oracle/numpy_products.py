@@ -109,7 +109,19 @@ def diagonals(op, source):
 SIZES = dict(zip("abcdefgijkmnAB", [2, 2, 2, 2, 2, 2, 2, 3, 4, 5, 17, 1, 2, 3], strict=True))
 EQUATIONS = [
     *["->", ",", "i", "ji", "Ba", "ij->", "ij->j", "ij->ji", "ii", "ii->i", "iji->ij", "iii->i"],
-    *["iijj->ji", "n->", "in,nj", "i,i", "i,j", "i,->i", "ij,ij->ij", "ij,ji->i", "ij, jk -> ki"],
+    *[
+        "ijk,kij->ki",
+        "ij,ji",
+        "iijj->ji",
+        "n->",
+        "in,nj",
+        "i,i",
+        "i,j",
+        "i,->i",
+        "ij,ij->ij",
+        "ij,ji->i",
+        "ij, jk -> ki",
+    ],
     *["ij,jk", "ij,k->i", "ii,ij->j", "aij,ajk->aik", "iaj,kja->kai", "aim,ji->ajm", "amj,bj->bma"],
     *["ij,jk,km", "i,ij,j", "i,i,i->i", "ij,ik,im->jkm", "ab,bc,cd,da", "ai,bj,ijk,ck->cab"],
     *["abcde,cfgAB->BAgfedba", "abcdefg,gfedcba->gdf", "abcdefi,abcdefi->fedcba"],

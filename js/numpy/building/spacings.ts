@@ -3,7 +3,7 @@ import { fail, isTensor, isWatched, kind, Shape, Tensor } from '../../core.ts';
 import type { DType, DTypeName } from '../../engine/dtypes.ts';
 import { type ArrayInput, promote, toTensor } from '../arrays.ts';
 import { numpy } from '../call.ts';
-import { isComplex, isInexact, isRealFloat } from '../dtypes/kinds.ts';
+import { isComplex, isInexact, isInteger, isRealFloat } from '../dtypes/kinds.ts';
 import { doubles, dtype, given } from '../parameters.ts';
 import { moveAxes, resolveAxis, withRank } from '../shapes/axis.ts';
 import { device } from '../shapes/parameters.ts';
@@ -69,8 +69,12 @@ function evenly(start: Tensor, stop: Tensor, num: number, endpoint: boolean): Te
   return endpoint && num > 1 ? withEnd(values, 'last', stop) : values;
 }
 
-const placed = (op: string, values: Tensor, dtype: DType, axis: number) =>
-  moveAxes(op, values, [0], [axis]).to(dtype).contiguous();
+function placed(op: string, values: Tensor, dtype: DType, axis: number): Tensor {
+  // A conversion would wrap, but `from` refuses a number that does not fit.
+  if (isInteger(dtype) && values.dtype === 'fp64' && values.size && !isWatched())
+    Tensor.from([values.min().item(), values.max().item()], dtype);
+  return moveAxes(op, values, [0], [axis]).to(dtype).contiguous();
+}
 
 /** `num` evenly spaced values from `start` to `stop`. */
 export function linspace(

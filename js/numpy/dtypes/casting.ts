@@ -61,7 +61,10 @@ export function canCast(): boolean {
 
 /** Floats go first, as one settles what `uint64` and a signed integer cannot. */
 export const commonDtype = (dtypes: readonly DType[]): DType =>
-  dtypes.reduce((common, each) => promote(common, each), dtypes.find(isInexact) ?? dtypes[0]);
+  dtypes.reduce(
+    (common, each) => (common === each ? each : promote(common, each)),
+    dtypes.find(isInexact) ?? dtypes[0],
+  );
 
 // Only whether a number is whole decides the dtype, so one that does not fit is no error here.
 const standIn = (value: unknown) =>

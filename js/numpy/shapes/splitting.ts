@@ -7,7 +7,7 @@ import { narrow, resolveAxis } from './axis.ts';
 import { counts, plainOf } from './parameters.ts';
 
 // As for `Tensor.split`: each part is an object, and running out of JavaScript's heap ends the process.
-const MAX_PARTS = 2 ** 21;
+const MAX_PARTS = 0x20_0000;
 
 function checkCount(op: string, count: number): number {
   if (count < 1 || count > MAX_PARTS)

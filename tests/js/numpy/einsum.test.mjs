@@ -59,6 +59,23 @@ describe('einsum', () => {
     assert.deepEqual([result.dtype, result.toArray()], ['fp16', [[4096, 4096]]]);
   });
 
+  it('sums a large batch of dot products in pieces', () => {
+    for (const dtype of ['int8', 'fp16', 'fp64', 'bool']) {
+      const [a, b] = [7, 5].map((period) => counting(3, 301, 500).mod(period).to(dtype));
+      const products = a.to('fp64').mul(b);
+      for (const [output, axes] of [
+        ['ij', 2],
+        ['jk', 0],
+        ['j', [0, 2]],
+        ['ik', 1],
+      ]) {
+        const result = np.einsum(`ijk,ijk->${output}`, a, b);
+        assert.equal(result.dtype, dtype === 'int8' ? 'int32' : dtype);
+        assert.ok(result.equals(products.sum(axes).to(result.dtype)), `${dtype} to ${output}`);
+      }
+    }
+  });
+
   it('gives a contiguous product', () => {
     assert.ok(np.einsum('aij,ajk->kai', counting(2, 3, 4), counting(2, 4, 5)).isContiguous);
   });
@@ -71,6 +88,10 @@ describe('einsum', () => {
   it('names the shapes and the label at fault', () => {
     const mismatched = () => np.einsum('ij,jk', counting(2, 3), counting(4, 2));
     assertFails(mismatched, 'shape', 'einsum: ', '[2,3]', '[4,2]', "'j'");
-    assertFails(() => np.einsum('i,j', np.ones(long), np.ones(long)), 'shape', 'limit');
+    assertFails(
+      () => np.einsum('i,j', np.ones(long), np.ones(long)),
+      'shape',
+      /^einsum: shape .* limit/,
+    );
   });
 });

@@ -6,13 +6,18 @@ import { bitsOf, isHalf, isInteger } from '../../dtypes/kinds.ts';
 import { diagonalOf } from '../diagonals.ts';
 import { type Arrangement, type Plan, type Preparation, planOf, type Step } from './plan.ts';
 import { parse } from './subscripts.ts';
+import { summed, sumsOfProducts } from './sums.ts';
 
 const plans = new Map<string, Plan>();
 const MAX_PLANS = 256;
 
-function planFor(op: string, subscripts: string, operands: Tensor[]): Plan {
-  let key = `${subscripts.length} ${subscripts}`;
-  for (const a of operands) key += a.isContiguous ? `[${a.shape}` : `[${a.shape}/${a.strides}`;
+function planFor(op: string, subscripts: string, operands: Tensor[], shape?: number[]): Plan {
+  let key = `${op} ${subscripts.length} ${subscripts}`;
+  for (const a of operands) {
+    // Several times as fast as joining the list.
+    for (const size of a.shape) key += ` ${size}`;
+    key += a.isContiguous ? ';' : `/${a.strides};`;
+  }
   let plan = plans.get(key);
   if (!plan) {
     const shapes = operands.map((a) => a.shape);
@@ -21,6 +26,8 @@ function planFor(op: string, subscripts: string, operands: Tensor[]): Plan {
       shapes,
       operands.map((a) => a.strides),
     );
+    // This refuses a result past the limits before any work is done.
+    Shape.size(shape ?? plan.result.shape);
     if (plans.size >= MAX_PLANS) plans.clear();
     plans.set(key, plan);
   }
@@ -48,23 +55,26 @@ function prepared(
   dtype: DType,
 ): Tensor {
   const a = diagonals.reduce((b, pair) => diagonalOf(op, b, 0, ...pair), operand);
-  if (!summedAxes.length) return a;
-  if (dtype === 'bool') return a.any(summedAxes);
-  // Integers wrap to the same total whether they are narrowed before the sum or after it.
-  return (isInteger(dtype) ? a : a.to(dtype)).sum(summedAxes).to(dtype);
+  return summedAxes.length ? summed(a, summedAxes, dtype) : a;
 }
 
-function multiplied(terms: Tensor[], { pair, arrangements, isMatmul }: Step, dtype: DType): Tensor {
+function multiplied(
+  terms: Tensor[],
+  { pair, arrangements, isMatmul, summedAxes }: Step,
+  dtype: DType,
+): Tensor {
   const factors = pair.map((number) => terms[number]);
-  const [first, second] = factors.map((factor) => factor.dtype);
+  const factor = (i: number) => arranged(factors[i], arrangements[i]);
+  if (summedAxes)
+    return sumsOfProducts(factor(0), factor(1), summedAxes, isHalf(dtype) ? 'fp32' : dtype);
+  const [first, second] = [factors[0].dtype, factors[1].dtype];
   const isNatural = first === second && (isMatmul ? totalOf(first) : first) === dtype;
   // One factor in the product's dtype is enough, as the op converts the other as it reads.
   if (!isNatural && first !== dtype && second !== dtype) {
     const smaller = +(factors[1].size < factors[0].size);
     factors[smaller] = factors[smaller].to(dtype);
   }
-  const [a, b] = factors.map((factor, i) => arranged(factor, arrangements[i]));
-  return isMatmul ? a.matmul(b) : a.mul(b);
+  return isMatmul ? factor(0).matmul(factor(1)) : factor(0).mul(factor(1));
 }
 
 /**
@@ -77,19 +87,19 @@ export function contract(
   operands: Tensor[],
   shape?: number[],
 ): Tensor {
-  const { preparations, steps, result, hasSum, isEmpty } = planFor(op, subscripts, operands);
+  const { preparations, steps, result, hasSum, isEmpty } = planFor(op, subscripts, operands, shape);
   const common = commonDtype(operands.map((a) => a.dtype));
   const dtype = hasSum ? totalOf(common) : common;
   if (isEmpty) return Tensor.zeros(shape ?? result.shape, dtype);
-  // This refuses a result past the limits before any work is done.
-  Shape.size(shape ?? result.shape);
   const sums = preparations.filter(({ summedAxes }) => summedAxes.length).length;
   const passes = sums + steps.length;
   // Halves are rounded once, at the end.
   const working = isHalf(dtype) && passes > 1 ? 'fp32' : dtype;
   const terms = operands.map((a, i) => prepared(op, a, preparations[i], working));
   for (const step of steps) {
-    terms.push(scope(() => multiplied(terms, step, working)));
+    const run = () => multiplied(terms, step, working);
+    // A step's copies and factors are freed before the next one starts.
+    terms.push(steps.length > 1 ? scope(run) : run());
     for (const number of step.pair) if (number >= operands.length) terms[number].dispose();
   }
   const last = arranged(terms[terms.length - 1], result, shape);

@@ -25,8 +25,10 @@ export interface Preparation {
 export interface Step {
   pair: Pair;
   arrangements: Arrangement[];
-  /** With nothing to sum, the product is elementwise. */
+  /** If not, the product is elementwise. */
   isMatmul: boolean;
+  /** Set for a batch of dot products, whose factors have one shape. */
+  summedAxes?: number[];
 }
 
 export interface Plan {
@@ -143,6 +145,29 @@ function groupsOf(a: Term, b: Term, wanted: string, sizes: Sizes): string[][] {
   return [groups, groups, groups];
 }
 
+/** `matmul` is many times slower on these, unless they are one sum over two runs of memory. */
+const areDotProducts = (a: Term, b: Term, kept: string) =>
+  a.labels.length <= MAX_RANK &&
+  a.labels.length > kept.length &&
+  !without(a.labels, b.labels) &&
+  !without(b.labels, a.labels) &&
+  (kept !== '' || a.inMemory !== b.inMemory);
+
+/** The step that multiplies two terms, and the labels of its product. */
+function stepOf(terms: Term[], pair: Pair, wanted: string, sizes: Sizes): [Step, string] {
+  const [a, b] = pair.map((number) => terms[number]);
+  if (areDotProducts(a, b, wanted)) {
+    const axes = [...a.inMemory];
+    const arrangements = [a, b].map((term) => arrange(term, axes, sizes));
+    const summedAxes = [...without(a.inMemory, wanted)].map((label) => axes.indexOf(label));
+    return [{ pair, arrangements, isMatmul: false, summedAxes }, among(a.inMemory, wanted)];
+  }
+  const [left, right, product] = groupsOf(a, b, wanted, sizes);
+  const arrangements = [arrange(a, left, sizes), arrange(b, right, sizes)];
+  const isMatmul = union(a.labels, b.labels).length > wanted.length;
+  return [{ pair, arrangements, isMatmul }, product.join('')];
+}
+
 export function planOf(
   { inputs, output, sizes }: Equation,
   shapes: number[][],
@@ -162,11 +187,9 @@ export function planOf(
     const pair: Pair = without(wanted.slice(-1), terms[second].labels)
       ? [second, first]
       : [first, second];
-    const [a, b] = pair.map((number) => terms[number]);
-    const [left, right, product] = groupsOf(a, b, wanted, sizes);
-    terms.push({ labels: product.join(''), inMemory: product.join('') });
-    const arrangements = [arrange(a, left, sizes), arrange(b, right, sizes)];
-    return { pair, arrangements, isMatmul: union(a.labels, b.labels).length > kept.length };
+    const [step, labels] = stepOf(terms, pair, wanted, sizes);
+    terms.push({ labels, inMemory: labels });
+    return step;
   });
   return {
     preparations: prepared.map(([preparation]) => preparation),
