@@ -81,7 +81,29 @@ void syn_complex_div(syn_parts *z) {
     z->re[i] = re / divisor * scale, z->im[i] = im / divisor * scale;
   }
 }
-SYN_COMPLEX_KERNELS(div, syn_complex_div, 2)
+void syn_div_c128(const syn_map_run *run) { syn_map_parts(run, syn_complex_div, 16, 2); }
+
+// Products of fp32 cannot leave the range of fp64, so the plain formula fails only by giving NaN.
+SYN_INLINE void div_c64_block(char *out, const char *a, const char *b, const char *c) {
+  (void)c;
+  syn_f32 quotients[SYN_PAIRS], general[SYN_PAIRS], total = SYN_F32(0);
+  SYN_EACH_PAIR(i) {
+    const v128_t above = wasm_v128_load(a + i * SYN_VECTOR),
+                 below = wasm_v128_load(b + i * SYN_VECTOR);
+    const syn_f64 x = syn_real_parts(above), y = syn_imaginary_parts(above);
+    const syn_f64 u = syn_real_parts(below), v = syn_imaginary_parts(below);
+    const syn_f64 inverse = 1 / (u * u + v * v);
+    total += quotients[i] =
+        (syn_f32)syn_joined_parts((x * u + y * v) * inverse, (y * u - x * v) * inverse);
+  }
+  if (SYN_ANY(total != total)) {
+    syn_map_parts(&(syn_map_run){1, (char *)general, {a, b}}, syn_complex_div, 8, 2);
+    SYN_EACH_PAIR(i)
+    quotients[i] = SYN_SELECT(quotients[i] == quotients[i], quotients[i], general[i]);
+  }
+  SYN_UNROLL SYN_EACH_PAIR(i) wasm_v128_store(out + i * SYN_VECTOR, (v128_t)quotients[i]);
+}
+void syn_div_c64(const syn_map_run *run) { syn_for_blocks(run, 8, div_c64_block); }
 
 void syn_complex_reciprocal(syn_parts *z) {
   syn_parts operands[2];
@@ -97,8 +119,7 @@ SYN_INLINE void abs_c64_block(char *out, const char *a, const char *b, const cha
   (void)b, (void)c;
   SYN_EACH_PAIR(i) {
     const v128_t pair = wasm_v128_load(a + i * SYN_VECTOR);
-    const syn_f64 x = syn_low_f64(wasm_i32x4_shuffle(pair, pair, 0, 2, 0, 2)),
-                  y = syn_low_f64(wasm_i32x4_shuffle(pair, pair, 1, 3, 1, 3));
+    const syn_f64 x = syn_real_parts(pair), y = syn_imaginary_parts(pair);
     syn_f64 size = syn_root(x * x + y * y);
     if (SYN_ANY(size != size)) size = syn_modulus(x, y);
     wasm_v128_store64_lane(out + 8 * i, wasm_f32x4_demote_f64x2_zero((v128_t)size), 0);

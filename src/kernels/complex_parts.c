@@ -4,8 +4,8 @@ static void split(syn_parts *z, const char *in, ptrdiff_t size) {
   if (size == 8) {
     SYN_EACH_PAIR(i) {
       const v128_t pair = wasm_v128_load(in + i * SYN_VECTOR);
-      z->re[i] = syn_low_f64(wasm_i32x4_shuffle(pair, pair, 0, 2, 0, 2));
-      z->im[i] = syn_low_f64(wasm_i32x4_shuffle(pair, pair, 1, 3, 1, 3));
+      z->re[i] = syn_real_parts(pair);
+      z->im[i] = syn_imaginary_parts(pair);
     }
     return;
   }
@@ -20,8 +20,7 @@ static void join(char *out, const syn_parts *z, ptrdiff_t size) {
   SYN_EACH_PAIR(i) {
     const v128_t re = (v128_t)z->re[i], im = (v128_t)z->im[i];
     if (size == 8) {
-      wasm_v128_store(out + i * SYN_VECTOR, syn_zip_low(wasm_f32x4_demote_f64x2_zero(re),
-                                                        wasm_f32x4_demote_f64x2_zero(im), 4));
+      wasm_v128_store(out + i * SYN_VECTOR, syn_joined_parts(z->re[i], z->im[i]));
     } else {
       wasm_v128_store(out + 32 * i, syn_zip_low(re, im, 8));
       wasm_v128_store(out + 32 * i + 16, syn_zip_high(re, im, 8));

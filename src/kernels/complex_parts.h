@@ -42,6 +42,16 @@ void syn_complex_log_in(syn_parts *z, double log_of_base);
 // Infinite if either is, even beside a NaN.
 syn_f64 syn_modulus(syn_f64 x, syn_f64 y);
 
+// These three take a pair of complex64 apart into fp64, and put one together.
+SYN_INLINE syn_f64 syn_real_parts(v128_t pair) { return syn_low_f64(syn_low_words(pair, pair)); }
+SYN_INLINE syn_f64 syn_imaginary_parts(v128_t pair) {
+  return syn_low_f64(wasm_i32x4_shuffle(pair, pair, 1, 3, 1, 3));
+}
+SYN_INLINE v128_t syn_joined_parts(syn_f64 re, syn_f64 im) {
+  return syn_zip_low(wasm_f32x4_demote_f64x2_zero((v128_t)re),
+                     wasm_f32x4_demote_f64x2_zero((v128_t)im), 4);
+}
+
 SYN_INLINE syn_f64 syn_root(syn_f64 x) { return (syn_f64)wasm_f64x2_sqrt((v128_t)x); }
 
 SYN_INLINE syn_f64 syn_sign_bit(syn_f64 x) { return SYN_XOR(x, syn_abs_f64(x)); }

@@ -147,7 +147,7 @@ def exp2(_, source):
     for dtype in COMPLEX:
         # The angle y ln 2 is rounded, so a large y has no digits to compare.
         z = np.concatenate([grid(dtype), cast(scattered(source), dtype)])
-        z = z[~np.isfinite(z.imag) | ((np.abs(z.imag) < 4) & ~np.isinf(z.real * 1e-30 * z.real))]
+        z = z[~np.isfinite(z.imag) | (np.abs(z.imag) < 4)]
         yield gives([operand(z, dtype)], near(np.exp(scaled(z.astype(WIDE), LN2)), dtype, 8))
         whole = np.arange(-1080, 1030, 7.0)
         yield gives([operand(whole, dtype)], exact(np.exp2(whole), dtype))
