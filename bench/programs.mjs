@@ -179,7 +179,7 @@ export const PROGRAMS = {
     fusedSizes: [400],
     label: (n) => `${n}×${n}`,
     shapes: (n) => [[n], [n, 1]],
-    isGrid: true,
+    isSorted: true,
     // In fp32, a few points on the edge escape a step sooner or later.
     mayDiffer: 0.001,
     loop(n, [across, down], out) {

@@ -1,5 +1,6 @@
 // Our adapter. It lives outside peers/ so that the package's own name resolves to this checkout.
 import { bind, setupsFor } from './harness/setups.mjs';
+import { numpyCalls } from './numpy-calls.mjs';
 
 const opsOf = (Tensor, { axis, dtype, k, shape } = {}) => ({
   add: (a, b) => a.add(b),
@@ -37,6 +38,11 @@ const layersOf = (nn, options) => ({
   conv2d: (x, weight, bias) => nn.conv2d(x, weight, bias, options),
 });
 
+function countsOf({ counts, edges }) {
+  edges.dispose();
+  return counts;
+}
+
 export async function load(threads) {
   const { Tensor, engineInfo } = await import('synor-tensor');
   if (threads > 1) {
@@ -69,6 +75,7 @@ export async function load(threads) {
       let ops = opsOf(Tensor, row.options);
       // Only for the rows that need it, so that it stays out of the time to a first result.
       if (!ops[row.op]) ops = layersOf(await import('synor-tensor/nn'), row.options);
+      if (!ops[row.op]) ops = numpyCalls(await import('synor-tensor/numpy'), row.options, countsOf);
       return setupsFor(ops, row, (call, inputs) => prepare(call, inputs, row));
     },
   };

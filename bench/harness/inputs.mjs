@@ -25,13 +25,15 @@ export function seededRandom(seed) {
   };
 }
 
-/** Gives each of a row's inputs `values`, uniform over its `range`. */
+/** Gives each of a row's inputs `values`, uniform over its `range`, with a share of `gaps` or sorted. */
 export function makeInputs(row) {
-  return row.inputs.map(({ shape, dtype, range }, index) => {
+  return row.inputs.map(({ shape, dtype, range, gaps, isSorted }, index) => {
     const [low, high] = range ?? RANGES[dtype] ?? [-1, 1];
     const random = seededRandom(index);
     const values = new ARRAYS[dtype](sizeOf(shape));
     for (let i = 0; i < values.length; i++) values[i] = low + (high - low) * random();
+    if (gaps) for (let i = 0; i < values.length; i++) if (random() < gaps) values[i] = Number.NaN;
+    if (isSorted) values.sort();
     return { shape, dtype, values: dtype === 'fp16' ? values.map(toHalfGrid) : values };
   });
 }

@@ -1,6 +1,7 @@
 // Plain answers to check every contender against, so that nobody wins by being wrong.
 import { seededRandom, sizeOf } from './inputs.mjs';
 import { LAYER_REFERENCES } from './layer-reference.mjs';
+import { NUMPY_REFERENCES } from './numpy-reference.mjs';
 
 const MAX_CHECKED = 2048;
 const TOLERANCES = { fp64: 1e-13, fp32: 1e-5, fp16: 2e-3 };
@@ -90,6 +91,7 @@ function transposingCopy([{ shape, values }]) {
 /** Each gives the result's size and any one element, so a large result need not be computed. */
 const REFERENCES = {
   ...LAYER_REFERENCES,
+  ...NUMPY_REFERENCES,
   add: elementwise((a, b) => a + b),
   stridedAdd: ([a, b]) => listed(b.values.map((value, i) => a.values[2 * i] + value)),
   less: elementwise((a, b) => Number(a < b)),

@@ -7,13 +7,8 @@ const LIBRARIES = { synor: 'synor-tensor', baseline: '../../build/baseline/dist/
 
 let step;
 
-function inputsOf({ shapes, range = [0, 1], isGrid }, size) {
-  const inputs = makeInputs({
-    inputs: shapes(size).map((shape) => ({ shape, dtype: 'fp32', range })),
-  });
-  if (isGrid) for (const { values } of inputs) values.sort();
-  return inputs;
-}
+const inputsOf = ({ shapes, range = [0, 1], isSorted }, size) =>
+  makeInputs({ inputs: shapes(size).map((shape) => ({ shape, dtype: 'fp32', range, isSorted })) });
 
 async function prepareOurs({ ops }, inputs, { style, library }) {
   const { Tensor, scope } = await import(LIBRARIES[library]);

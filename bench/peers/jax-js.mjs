@@ -1,4 +1,5 @@
 import { dtypeIn, inEachMode, setupsFor } from '../harness/setups.mjs';
+import { numpyCalls } from '../numpy-calls.mjs';
 
 // Its float16 is for WebGPU only.
 const DTYPES = { fp64: 'float64', fp32: 'float32', int32: 'int32', bool: 'bool' };
@@ -76,7 +77,11 @@ export async function load() {
   return {
     setups: (row) =>
       inEachMode(['eager', 'jit'], (mode) =>
-        setupsFor(opsOf(jax, row.options), row, (call, inputs) => prepare(call, inputs, mode, row)),
+        setupsFor(
+          { ...opsOf(jax, row.options), ...numpyCalls(jax.numpy, row.options) },
+          row,
+          (call, inputs) => prepare(call, inputs, mode, row),
+        ),
       ),
   };
 }

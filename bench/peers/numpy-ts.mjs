@@ -1,4 +1,5 @@
 import { bind, dtypeIn, setupsFor } from '../harness/setups.mjs';
+import { numpyCalls } from '../numpy-calls.mjs';
 
 const DTYPES = {
   fp64: 'float64',
@@ -96,6 +97,11 @@ function opsOf(np, { axis, dtype, k, shape } = {}) {
   };
 }
 
+function countsOf([counts, edges]) {
+  edges.dispose();
+  return counts;
+}
+
 export async function load() {
   // The core entry has the same kernels, loads less and does not wrap its results.
   const np = await import('numpy-ts/core');
@@ -127,6 +133,10 @@ export async function load() {
 
   return {
     setups: (row) =>
-      setupsFor(opsOf(np, row.options), row, (call, inputs) => prepare(call, inputs, row)),
+      setupsFor(
+        { ...opsOf(np, row.options), ...numpyCalls(np, row.options, countsOf) },
+        row,
+        (call, inputs) => prepare(call, inputs, row),
+      ),
   };
 }

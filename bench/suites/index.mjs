@@ -8,6 +8,7 @@ import { matmul, matmulSweep } from './matmul.mjs';
 import { memory } from './memory.mjs';
 import { minilm } from './minilm.mjs';
 import { nn } from './nn.mjs';
+import { numpy } from './numpy.mjs';
 import { ops } from './ops.mjs';
 import { programs } from './programs.mjs';
 import { size } from './size.mjs';
@@ -22,6 +23,7 @@ export const SUITES = {
   'integer-matmul': integerMatmul,
   ops,
   programs,
+  numpy,
   threads,
   nn,
   weights,

@@ -4,7 +4,7 @@ import { describeRace, judgeRace } from '../harness/race-report.mjs';
 const TARGETS = { mean: 2, everyRow: 0.95 };
 
 // There are many rows and no call should be long, so each gets less time than a matmul.
-const PACES = {
+export const PACES = {
   full: { warmUpMs: 100, sampleMs: 4, rounds: 25, rowBudgetMs: 700, deadlineMs: 2500 },
   quick: { warmUpMs: 30, sampleMs: 2, rounds: 9, rowBudgetMs: 150, deadlineMs: 1200 },
 };

@@ -1,4 +1,4 @@
-"""Writes the cases of the modules that match a pattern to a file. NumPy gives each expected value."""
+"""Writes the cases of the modules that match a pattern to a file. NumPy gives their results."""
 
 import importlib
 import json

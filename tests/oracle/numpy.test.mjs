@@ -5,10 +5,14 @@ import path from 'node:path';
 import { describe, it } from 'node:test';
 import * as library from 'synor-tensor';
 import * as np from 'synor-tensor/numpy';
+import { describe as describeTable } from '../../examples/numpy/describe.mjs';
+import { edges } from '../../examples/numpy/edges.mjs';
+import { despike } from '../../examples/numpy/rolling.mjs';
 import { listFiles } from '../../scripts/lib/project.mjs';
 import { casesFile } from './cases.mjs';
 import { runCases } from './run-cases.mjs';
 
+const recipes = { describe: describeTable, despike, edges };
 const tables = listFiles(
   ['tests/oracle'],
   RegExp(`/numpy_(${process.env.TABLES ?? '\\w+'})\\.py$`),
@@ -20,14 +24,14 @@ const rows = new Map(cases.map(({ op }) => [op, []]));
 for (const item of cases) rows.get(item.op).push(item);
 
 it('has a row for every function', { skip: process.env.TABLES && 'only some tables run' }, () => {
-  const isMissing = (name) => typeof np[name] === 'function' && !rows.has(`np.${name}`);
-  assert.deepEqual(Object.keys(np).filter(isMissing), []);
+  const isMissing = ([name, value]) => typeof value === 'function' && !rows.has(`np.${name}`);
+  assert.deepEqual(Object.entries(np).filter(isMissing), []);
 });
 
 describe('agrees with NumPy', () => {
   for (const [op, row] of rows) {
     it(`${op}, in ${row.length} cases`, () => {
-      const failures = runCases({ ...library, np }, row).map(({ message }) => message);
+      const failures = runCases({ ...library, np, recipes }, row).map(({ message }) => message);
       assert.ok(
         !failures.length,
         [`${failures.length} failed`, ...failures.slice(0, 8)].join('\n'),

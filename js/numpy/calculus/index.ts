@@ -1,1 +1,3 @@
-export {};
+export * from './differences.ts';
+export * from './running.ts';
+export * from './series.ts';
