@@ -67,6 +67,7 @@ export function toIntegers(op: string, name: string, value: unknown): Tensor {
 
 /** Tensors of operands that meet in one op. Plain data beside a tensor promotes as numbers do. */
 export function together(values: readonly unknown[]): Tensor[] {
+  if (values.every((value) => isTensor(value))) return values.slice() as Tensor[];
   const contents = values.map((value) => contentOf(value));
   const typed = values.map((value, i) => (contents[i] === HAS_DTYPE ? toTensor(value) : undefined));
   const dtypes = typed.flatMap((tensor) => tensor?.dtype ?? []);

@@ -18,7 +18,7 @@ export const lazyOp = (name: string, define: () => Definition): Op => cached(ops
 /** The same fault in the name of the function that the user called. */
 export function renamed(name: string, error: unknown): unknown {
   if (!(error instanceof TensorError) || error.message.startsWith(`${name}: `)) return error;
-  const detail = error.message.replace(/^\w+: /, '');
+  const detail = error.message.replace(/^[\w.]+: /, '');
   return new TensorError(
     error.code,
     `${name}: ${detail}`,

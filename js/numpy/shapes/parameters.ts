@@ -40,11 +40,14 @@ export const arrayList = (name: string) =>
 
 /** The arguments from `first` on as one list, so that options can follow any number of them. */
 export function gathered(given: ArrayLike<unknown>, first = 0): unknown[] {
-  const all = Array.from(given);
-  const options = all.length > first && isOptions(all.at(-1)) ? all.pop() : undefined;
-  const list = all.splice(first);
-  all[first] = list;
-  return [...all, options];
+  const last = given[given.length - 1];
+  const hasOptions = given.length > first && isOptions(last);
+  // Plain loops, as `Array.from` on `arguments` takes longer than a small product.
+  const [leading, list]: unknown[][] = [[], []];
+  for (let i = 0; i < first; i++) leading.push(given[i]);
+  for (let i = first; i < given.length - +hasOptions; i++) list.push(given[i]);
+  leading.push(list, hasOptions ? last : undefined);
+  return leading;
 }
 
 /** One of some names. */

@@ -31,10 +31,11 @@ const NUMPY_FUNCTIONS = `
 const STANDARD_DTYPES = `
   bool int8 int16 int32 int64 uint8 uint16 uint32 uint64 float32 float64 complex64 complex128`;
 
+const exported = { ...np };
 const camelCase = (name) =>
   name.replaceAll('__', '').replace(/_(.)/g, (_, letter) => letter.toUpperCase());
 const namesIn = (text) => text.trim().split(/\s+/).map(camelCase);
-const missingOf = (text) => namesIn(text).filter((name) => typeof np[name] !== 'function');
+const missingOf = (text) => namesIn(text).filter((name) => typeof exported[name] !== 'function');
 
 describe('the namespace', () => {
   it('has every function of the standard', () => {
@@ -54,7 +55,7 @@ describe('the namespace', () => {
 
   it("has dtypes that equal a tensor's", () => {
     for (const name of [...namesIn(STANDARD_DTYPES), 'float16'])
-      assert.equal(np.zeros(1, name).dtype, np[name]);
+      assert.equal(np.zeros(1, name).dtype, exported[name]);
   });
 });
 
