@@ -102,9 +102,11 @@ const describeFunction = (node, name, ops) =>
 const describeConstant = (node, name) =>
   item(`${name} = ${node.initializer.getText()}`, proseOf(node));
 
-/** A variable that holds no object literal has no members to list. */
+const PLAIN_VALUE = /^[\w.']+$/;
+
+/** A variable that holds a plain value is listed with it, and any other as an object. */
 const kindOf = ({ kind, initializer }) =>
-  kind === SyntaxKind.VariableDeclaration && !initializer?.properties
+  kind === SyntaxKind.VariableDeclaration && PLAIN_VALUE.test(initializer?.getText() ?? '')
     ? 'Constant'
     : SyntaxKind[kind];
 
