@@ -8,6 +8,7 @@ from results import any_zero, exact, near
 from rows_reduce import kinds_for, reduction, total
 from table import case, or_refused, row
 
+WITH_NAN_FORM = ["sum", "mean", "min", "max", "var", "std", "argmin", "argmax"]
 GAPS = [1, -2, 3.5, 0.25, 7, 100.5] * 4 + [math.nan] * 8
 
 
@@ -37,7 +38,7 @@ def calls(source, a, is_single=False):
     return args, {"axis": tuple(axis) if isinstance(axis, list) else axis, "keepdims": keeps}
 
 
-@row(*(f"np.{op}" for op in "sum prod mean min max var std any all argmin argmax".split()))
+@row(*(f"np.{op}" for op in [*WITH_NAN_FORM, "prod", "any", "all"]))
 def reduce(op, source):
     name = snake(op)
     for a in samples(source, lambda dtype: kinds_for(name, dtype)[:1]):
@@ -109,7 +110,7 @@ def without_nans(name, a, how, ddof):
     return near(spread, float_dtype(a.dtype), 8, spread + floor / eps)
 
 
-@row(*(f"np.nan{op}" for op in "sum mean min max var std argmin argmax".split()))
+@row(*(f"np.nan{op}" for op in WITH_NAN_FORM))
 def nan_reduce(op, source):
     name = snake(op)
     floats = [GAPS, [*GAPS * 3, math.inf, -math.inf], [math.nan] * 3 + [2]]

@@ -13,14 +13,6 @@ enum {
   BATCH_KEYS = 2048,
 };
 
-typedef struct selection {
-  char *keys;
-  ptrdiff_t size, begin, end;
-  int64_t low, high; // no key from `begin` to `end` is outside these
-  const int32_t *ranks;
-  ptrdiff_t count, splits;
-} selection;
-
 static int64_t median_of_three(const char *keys, ptrdiff_t length, ptrdiff_t size) {
   const int64_t a = syn_signed_key(keys, length / 4, size),
                 b = syn_signed_key(keys, length / 2, size),
@@ -47,35 +39,39 @@ static int64_t sampled_pivot(char *keys, ptrdiff_t length, ptrdiff_t size, ptrdi
   return syn_signed_key(keys, aim, size);
 }
 
-static void select_within(selection s) {
-  while (s.count && s.low != s.high) {
-    char *keys = s.keys + s.begin * s.size;
-    const ptrdiff_t length = s.end - s.begin;
+// No key from `begin` to `end` is outside `low` to `high`. A struct of these arguments would cost
+// more to copy than a short line does to sort.
+static void select_within(char *line, ptrdiff_t begin, ptrdiff_t end, ptrdiff_t size,
+                          const int32_t *ranks, ptrdiff_t count, int64_t low, int64_t high,
+                          int splits) {
+  while (count && low != high) {
+    char *keys = line + begin * size;
+    const ptrdiff_t length = end - begin;
     if (length <= SYN_FEW_KEYS) {
-      syn_sort_few_keys(keys, length, s.size);
+      syn_sort_few_keys(keys, length, size);
       return;
     }
-    int64_t pivot = (s.low >> 1) + (s.high >> 1) + 1;
-    if (s.splits++ < TRUSTED_SPLITS)
-      pivot = length < SAMPLED_LENGTH
-                  ? median_of_three(keys, length, s.size)
-                  : sampled_pivot(keys, length, s.size, s.ranks[s.count / 2] - s.begin);
+    int64_t pivot = (low >> 1) + (high >> 1) + 1;
+    if (splits++ < TRUSTED_SPLITS)
+      pivot = length < SAMPLED_LENGTH ? median_of_three(keys, length, size)
+                                      : sampled_pivot(keys, length, size, ranks[count / 2] - begin);
     // This parts the ties of the least key from the rest, and they need no more work.
-    if (pivot == s.low) pivot++;
-    selection lesser = s;
-    lesser.end = s.begin += syn_split_keys(keys, length, s.size, pivot);
-    lesser.high = pivot - 1;
-    s.low = pivot;
-    for (; s.count && *s.ranks < s.begin; s.ranks++) s.count--;
-    lesser.count -= s.count;
-    if (lesser.count) select_within(lesser);
+    if (pivot == low) pivot++;
+    const ptrdiff_t middle = begin + syn_split_keys(keys, length, size, pivot);
+    ptrdiff_t lesser = 0;
+    while (lesser < count && ranks[lesser] < middle) lesser++;
+    if (lesser) select_within(line, begin, middle, size, ranks, lesser, low, pivot - 1, splits);
+    begin = middle;
+    ranks += lesser;
+    count -= lesser;
+    low = pivot;
   }
 }
 
 static void select_between(char *keys, ptrdiff_t begin, ptrdiff_t end, ptrdiff_t size,
                            const int32_t *ranks, ptrdiff_t count) {
   const int64_t high = syn_highest_key(size);
-  select_within((selection){keys, size, begin, end, ~high, high, ranks, count, 0});
+  select_within(keys, begin, end, size, ranks, count, ~high, high, 0);
 }
 
 void syn_select_keys(char *keys, ptrdiff_t length, ptrdiff_t size, const int32_t *ranks,

@@ -66,6 +66,6 @@ void syn_find_slots(const syn_bins *bins, int32_t *slots, const double *values, 
   if (!wasm_v128_any_true(wasm_f64x2_gt(farthest, wasm_f64x2_splat(safe * safe)))) return;
   for (ptrdiff_t i = 0; i < count; i++) {
     const double *around = bounds + slots[i];
-    if (values[i] < around[0] || values[i] >= around[1]) search(bins, slots + i, values + i, 1);
+    slots[i] += (values[i] >= around[1]) - (values[i] < around[0]);
   }
 }
