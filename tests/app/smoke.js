@@ -86,6 +86,13 @@ export async function smoke(
       }
     },
 
+    numpy({ median, log10, sqrt, unique }) {
+      same(median([5, 1, 3, 9]).item(), 4);
+      same(log10(1000).item(), 3);
+      same(unique([2, 1, 2]).toArray(), [1, 2]);
+      same(sqrt({ re: -4, im: 0 }).item(), { re: 0, im: 2 });
+    },
+
     nn({ attention, linear, quantize }) {
       const weight = Tensor.full([9, 32], -2);
       for (const each of [weight, weight.to('fp16'), quantize(weight, 'q4_0')])

@@ -62,11 +62,11 @@ for (const flags of [[], ['nodejs_compat']]) {
 
     // workerd is started directly, as `wrangler dev` asks Cloudflare about the machine's location.
     const binaries = fs.readdirSync(project.pathOf('out')).filter((name) => name.endsWith('.wasm'));
-    assert.equal(
-      binaries.length,
-      5,
-      'the core and the layers, plain and relaxed, and the compiler',
-    );
+    const shipped = fs
+      .readdirSync(fromRoot('dist/workerd'))
+      .filter((name) => name.endsWith('.wasm'));
+    // Only `engine.wasm` is left out, as it would hold all the others again.
+    assert.equal(binaries.length, shipped.length - 1);
     const modules = binaries.map((name) => `(name = "${name}", wasm = embed "${name}")`);
     project.write(
       'out/config.capnp',

@@ -1,11 +1,14 @@
 // Functions of the differences between neighbours.
+
 import { fail, isOptions, kind, show, Tensor } from '../../core.ts';
 import type { DType } from '../../engine/dtypes.ts';
 import type { Axes } from '../../types.ts';
 import { type ArrayInput, promote, together, toTensor } from '../arrays.ts';
 import { numpy } from '../call.ts';
+import { isInexact } from '../dtypes/kinds.ts';
 import { array, given } from '../parameters.ts';
-import { along, axisIn, isInexact, turnedTo, widened, withLength } from './along.ts';
+import { resolveAxis } from '../shapes/axis.ts';
+import { along, turnedTo, widened, withLength } from './along.ts';
 
 export interface DiffOptions {
   n?: number;
@@ -34,7 +37,7 @@ export interface UnwrapOptions {
 
 const lastAxis = () => kind.positionOrKey(kind.axis(), -1);
 const steps = (a: Tensor, axis: number) => along(a, axis, '1:').sub(along(a, axis, ':-1'));
-const inexactOf = (a: Tensor): DType => (isInexact(a) ? a.dtype : 'fp32');
+const inexactOf = (a: Tensor): DType => (isInexact(a.dtype) ? a.dtype : 'fp32');
 
 /** The differences between neighbours along an axis, taken `n` times. */
 export function diff(
@@ -58,7 +61,7 @@ export function diff(): Tensor {
     (a, n, axis, prepend, append) => {
       if (n < 0) fail('argument', 'diff', `n must be 0 or more, not ${n}`);
       if (!n) return a;
-      const at = axisIn('diff', a, axis);
+      const at = resolveAxis('diff', axis, a.ndim);
       const parts = together([prepend, a, append].filter((part) => part !== undefined));
       const joined = parts.map((part) => (part.ndim ? part : part.expand(withLength(a, at, 1))));
       let rest = parts.length > 1 ? Tensor.concat(joined, at) : a;
@@ -137,7 +140,8 @@ export function gradient(): Tensor | Tensor[] {
     ],
     (f, given, chosen, edgeOrder) => {
       const spacings = given as unknown[];
-      const axes = chosen?.map((axis) => axisIn(op, f, axis)) ?? f.shape.map((_, axis) => axis);
+      const axes =
+        chosen?.map((axis) => resolveAxis(op, axis, f.ndim)) ?? f.shape.map((_, axis) => axis);
       if (new Set(axes).size < axes.length)
         fail('argument', op, `axis ${show(chosen)} repeats one`);
       if (edgeOrder !== 1 && edgeOrder !== 2)
@@ -184,13 +188,13 @@ export function trapezoid(): Tensor {
     ],
     (heights, places, dx, axis) => {
       const y = together(places === undefined ? [heights] : [heights, places])[0];
-      const at = axisIn('trapezoid', y, axis);
+      const at = resolveAxis('trapezoid', axis, y.ndim);
       const halves = widened(y).mul(0.5);
       const means = along(halves, at, '1:').add(along(halves, at, ':-1'));
       if (places === undefined) return means.sum(at).mul(dx).to(inexactOf(y));
       // Plain coordinates keep their digits until their differences are taken.
       const x = toTensor(places, 'fp64');
-      const gaps = steps(widened(x), x.ndim === 1 ? 0 : axisIn('trapezoid', x, axis));
+      const gaps = steps(widened(x), x.ndim === 1 ? 0 : resolveAxis('trapezoid', axis, x.ndim));
       const as = x === places ? promote(y.dtype, x.dtype) : y.dtype;
       const areas = means.mul(x.ndim === 1 ? turnedTo(y, at, gaps) : gaps).sum(axis);
       return areas.to(promote(as, 0.5));
@@ -217,14 +221,14 @@ export function unwrap(): Tensor {
     ],
     (p, discont, axis, period) => {
       if (!(period > 0)) fail('argument', 'unwrap', `period must be above 0, not ${period}`);
-      const at = axisIn('unwrap', p, axis);
+      const at = resolveAxis('unwrap', axis, p.ndim);
       const wide = p.to('fp64');
       const jumps = steps(wide, at);
       // Whole turns are counted, so that the rounding of the period does not pile up.
       const turns = jumps.abs().div(period).sub(0.5).ceil().mul(jumps.sign());
       const taken = turns.maskedFill(jumps.abs().lt(discont ?? period / 2), 0).cumsum(at);
       const rest = along(wide, at, '1:').sub(taken.mul(period));
-      const isWhole = !isInexact(p) && p.dtype !== 'bool' && Number.isInteger(period);
+      const isWhole = !isInexact(p.dtype) && p.dtype !== 'bool' && Number.isInteger(period);
       return Tensor.concat([along(wide, at, ':1'), rest], at).to(isWhole ? p.dtype : inexactOf(p));
     },
   );

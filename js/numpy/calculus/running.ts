@@ -1,10 +1,12 @@
 // Running sums and products.
+
 import { fail, kind, show, Tensor } from '../../core.ts';
 import type { DType, DTypeName } from '../../engine/dtypes.ts';
 import type { ArrayInput } from '../arrays.ts';
 import { numpy } from '../call.ts';
 import { array, dtype, out } from '../parameters.ts';
-import { axisIn, withLength } from './along.ts';
+import { resolveAxis } from '../shapes/axis.ts';
+import { withLength } from './along.ts';
 
 export interface RunningOptions {
   axis?: number | null;
@@ -38,7 +40,7 @@ function cumulative(name: string, by: Scan, given: IArguments): Tensor {
         fail('argument', name, `shape ${show(a.shape)} has several axes; give the axis`);
       const totals = scan(by, a, axis, as);
       if (!includeInitial) return totals;
-      const at = axisIn(name, totals, axis ?? 0);
+      const at = resolveAxis(name, axis ?? 0, totals.ndim);
       const initial = Tensor.full(withLength(totals, at, 1), +(by === 'cumprod'), totals.dtype);
       return Tensor.concat([initial, totals], at);
     },

@@ -1,12 +1,14 @@
 // Interpolation, convolution and polynomials.
+
 import { apply, computes, double, fail, isTensor, kind, read, show, Tensor } from '../../core.ts';
 import type { Complex } from '../../engine/dtypes.ts';
 import { type ArrayInput, promote, together, toTensor } from '../arrays.ts';
 import { lazyOp, numpy } from '../call.ts';
+import { isInexact } from '../dtypes/kinds.ts';
 import { complex, conj, imag, real } from '../elementwise/complex.ts';
 import { engine } from '../module.ts';
 import { doubles, given } from '../parameters.ts';
-import { along, isInexact } from './along.ts';
+import { along } from './along.ts';
 
 export interface InterpOptions {
   /** The value before the first point; by default, that point's. */
@@ -85,7 +87,7 @@ export function interp(): Tensor {
     (places, knots, heights, left, right, period) => {
       // Beside integers, plain coordinates such as time stamps may need all their digits.
       const pair = [places, knots];
-      const isExact = pair.some((each) => isTensor(each) && !isInexact(each as Tensor));
+      const isExact = pair.some((each) => isTensor(each) && !isInexact((each as Tensor).dtype));
       const [own, ownKnots] = isExact ? pair.map((each) => toTensor(each, 'fp64')) : together(pair);
       const as = [places, knots, heights].some(hasDoubles) ? 'fp64' : 'fp32';
       const points = [own, ownKnots, toTensor(heights, as)] as const;

@@ -4,7 +4,7 @@ import type { ArrayInput } from '../arrays.ts';
 import { numpy } from '../call.ts';
 import { array, doubles, orNull, out, wholes } from '../parameters.ts';
 import { positionsOf } from '../searching/nonzero.ts';
-import { checkedAxis } from './axis.ts';
+import { resolveAxis } from '../shapes/axis.ts';
 
 export type TakeMode = 'raise' | 'wrap' | 'clip';
 
@@ -23,7 +23,7 @@ const [RAISE, WRAP, CLIP] = [0, 1, 2];
 /** The tensor to pick from, and its axis. With none given, it is flattened. */
 export const lineOf = (op: string, a: Tensor, axis?: number | null): [Tensor, number] => {
   const line = axis === undefined || axis === null || !a.ndim ? a.flatten() : a;
-  return [line, checkedAxis(op, line, axis ?? 0)];
+  return [line, resolveAxis(op, axis ?? 0, line.ndim)];
 };
 
 export function requireIntegers(op: string, name: string, a: Tensor): void {
@@ -83,7 +83,7 @@ export function takeAlongAxis(): Tensor {
     () => [array('arr'), wholes('indices'), kind.positionOrKey(orNull(kind.axis()), -1)],
     (arr, indices, axis) => {
       const a = axis === null ? arr.flatten() : arr;
-      const along = checkedAxis(op, a, axis ?? 0);
+      const along = resolveAxis(op, axis ?? 0, a.ndim);
       const fits = (size: number, i: number) =>
         i === along || size === 1 || [1, size].includes(indices.shape[i]);
       if (indices.ndim !== a.ndim || !a.shape.every(fits))

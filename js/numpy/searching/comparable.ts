@@ -1,9 +1,9 @@
 // Operands of a search, which are only compared, and so need not fit one narrow dtype.
+
 import { isList, isTensor, type Tensor, TensorError } from '../../core.ts';
 import { MAX_RANK } from '../../engine/abi.ts';
 import { together, toTensor } from '../arrays.ts';
-
-export const isInexact = ({ dtype }: Tensor): boolean => !/int|bool/.test(dtype);
+import { isInexact } from '../dtypes/kinds.ts';
 
 export function isPlain(value: unknown, depth = 0): boolean {
   if (Array.isArray(value)) return depth > MAX_RANK || isPlain(value[0], depth + 1);
@@ -21,7 +21,8 @@ export function comparable(first: unknown, second: unknown): Tensor[] {
     values[typed] = toTensor(values[typed]);
     try {
       const promoted = together(values);
-      if (isInexact(promoted[typed]) || !promoted.some(isInexact)) return promoted;
+      if (isInexact(promoted[typed].dtype) || !promoted.some(({ dtype }) => isInexact(dtype)))
+        return promoted;
     } catch (error) {
       if (!(error instanceof TensorError && error.code === 'dtype')) throw error;
     }

@@ -1,9 +1,10 @@
 // The distinct elements of a list, by counting, hashing or sorting. Each field is computed only if it is asked for.
+
 import { adopt, apply, blank, call, check, definition, kind, read, Tensor } from '../../core.ts';
 import { lazyOp } from '../call.ts';
+import { isInexact } from '../dtypes/kinds.ts';
 import { isComplexTensor } from '../elementwise/complex.ts';
 import { engine } from '../module.ts';
-import { isInexact } from './comparable.ts';
 import { positionsOf } from './nonzero.ts';
 import { hasNan, keysOfColumns, runNumbers, startsOfRuns } from './ranks.ts';
 
@@ -31,7 +32,7 @@ function ofRuns(starts: Tensor, order: () => Tensor, values: (firsts: Tensor) =>
 
 /** For integers that span no more values than there are of them. */
 function byCounting(list: Tensor): Distinct | undefined {
-  if (isInexact(list)) return undefined;
+  if (isInexact(list.dtype)) return undefined;
   const numbers = list.byteSize < 4 * list.size ? list.to('int32') : list;
   const [low, high] = [numbers.min().item(), numbers.max().item()];
   if (BigInt(high) - BigInt(low) > list.size) return undefined;
@@ -87,7 +88,7 @@ export function distinctSlices(
   equalNan = false,
 ): Distinct {
   let keys = keysOfColumns(fields);
-  const isNan = isInexact(a) && hasNan(fields).any(0);
+  const isNan = isInexact(a.dtype) && hasNan(fields).any(0);
   const order = keys.argsort();
   if (isNan && equalNan) keys = keys.maskedFill(isNan, -1);
   const starts = startsOfRuns(keys.take(order), true);

@@ -1,7 +1,8 @@
 // Integers that stand for rows or complex numbers, so that those can be sorted and matched as numbers are.
+
 import { Tensor } from '../../core.ts';
+import { isInexact } from '../dtypes/kinds.ts';
 import { imag, isComplexTensor, real } from '../elementwise/complex.ts';
-import { isInexact } from './comparable.ts';
 
 /** For elements that are sorted along the last axis: whether each differs from the one before it. */
 export function startsOfRuns(sorted: Tensor, equalNan: boolean): Tensor {
@@ -9,7 +10,7 @@ export function startsOfRuns(sorted: Tensor, equalNan: boolean): Tensor {
   const before = sorted.slice('...', ':-1');
   const out = sorted.slice('...', '1:').ne(before, { out: starts.slice('...', '1:') });
   // NaNs come last, so only another can follow one.
-  if (equalNan && isInexact(sorted)) out.maskedFill(before.isNaN(), 0, { out });
+  if (equalNan && isInexact(sorted.dtype)) out.maskedFill(before.isNaN(), 0, { out });
   return starts;
 }
 

@@ -2,8 +2,8 @@
 import { kind, type Tensor } from '../../core.ts';
 import type { ArrayInput } from '../arrays.ts';
 import { numpy } from '../call.ts';
-import { checkedAxis } from '../indexing/axis.ts';
 import { array } from '../parameters.ts';
+import { resolveAxis } from '../shapes/axis.ts';
 import { type Distinct, distinct, distinctSlices } from './distinct.ts';
 
 export interface UniqueOptions {
@@ -83,7 +83,7 @@ export function unique(): Tensor | SomeFields {
       kind.key(kind.flag('sorted')),
     ],
     (a, index, inverse, counts, axis, equalNan) => {
-      const along = axis === undefined ? 0 : checkedAxis('unique', a, axis);
+      const along = axis === undefined ? 0 : resolveAxis('unique', axis, a.ndim);
       const isFlat = axis === undefined || a.ndim === 1;
       const found = isFlat ? distinct(a, equalNan, index || inverse) : alongAxis(a, along);
       const names = (['indices', 'inverseIndices', 'counts'] as const).filter(
