@@ -2,6 +2,7 @@
 import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import { test } from 'node:test';
+import { fromRoot } from '../../scripts/lib/project.mjs';
 import { node20, node26 } from '../../scripts/toolchain.mjs';
 import { ENTRY_NAMES } from '../app/project.mjs';
 import { assertNoWarning, bin, newProject, runIn, startServer } from './tools.mjs';
