@@ -188,6 +188,7 @@ def histogram2d(op, source):
         yield case([x, y, *rest], histogram2d_of, x, y, *rest)
     yield case([[1, 2], [1]], refused, "shape")
     yield case([[[1]], [[1]]], refused, "shape")
+    yield case([[1, 2], [1, 2], 100000], refused, "shape")
     yield case([[1], [1], {"range": [0, 1]}], refused, "shape")
 
 

@@ -62,6 +62,8 @@ syn_status syn_fill_slots(const syn_histogram_job *job, syn_tensor *totals) {
     if (job->columns[i].base)
       syn_converter_init(&f.converters[i], job->columns[i].dtype, i < WEIGHTS ? SYN_FP64 : dtype);
   int32_t shape[] = {1, job->bins[0].slots, job->rank == 2 ? job->bins[1].slots : 1};
+  if ((int64_t)shape[1] * shape[2] * syn_width(dtype) > SYN_MAX_SIZE)
+    return SYN_FAIL(SHAPE, "the bins need more than the limit of 2 GiB; use fewer");
   // Weights stay on one thread, as the order of their sums would change the bits.
   const bool is_shared = !weights->base && syn_workers_for(f.size) > 1 &&
                          (int64_t)shape[1] * shape[2] < f.size / syn_worker_count();
