@@ -2,6 +2,7 @@
 
 #include "kernels/complex.h"
 #include "kernels/elementary.h"
+#include "kernels/ordinary.h"
 #include "kernels/waves.h"
 
 #define KERNEL(name, type, size)                                                                   \
@@ -15,35 +16,13 @@ FUNCTION(expm1)
 FUNCTION(log1p)
 FUNCTION(log2)
 
-// The commonest functions take several vectors at once, which share one load of each constant.
-// Those of ordinary numbers skip the special cases, and get the same bits.
-SYN_INLINE void ordinary_block(char *out, const char *in, ptrdiff_t size,
-                               syn_vector_fn *is_ordinary, syn_vector_fn *ordinary,
-                               syn_vector_fn *general) {
-  const ptrdiff_t group = size == 4 ? 4 : 2;
-  for (const char *end = in + size * SYN_VECTOR; in != end;
-       in += group * SYN_VECTOR, out += group * SYN_VECTOR) {
-    v128_t x[4], all = wasm_i32x4_splat(-1);
-    SYN_UNROLL for (ptrdiff_t i = 0; i < group; i++) {
-      x[i] = wasm_v128_load(in + i * SYN_VECTOR);
-      all = wasm_v128_and(all, is_ordinary(x[i], x[i]));
-    }
-    if (!wasm_i32x4_all_true(all)) {
-      syn_map_rolled(out, in, in, group, general);
-      continue;
-    }
-    SYN_UNROLL for (ptrdiff_t i = 0; i < group; i++) x[i] = ordinary(x[i], x[i]);
-    SYN_UNROLL for (ptrdiff_t i = 0; i < group; i++) wasm_v128_store(out + i * SYN_VECTOR, x[i]);
-  }
-}
-
 #define FAST_KERNEL(name, type, size)                                                              \
   SYN_VECTOR_FN(name##_##type##_test, (v128_t)syn_has_normal_##name##_##type((syn_##type)a))       \
   SYN_VECTOR_FN(name##_##type##_ordinary, (v128_t)syn_normal_##name##_##type((syn_##type)a))       \
   SYN_VECTOR_FN(name##_##type##_general, (v128_t)syn_##name##_##type((syn_##type)a))               \
   SYN_BLOCK_KERNEL(name##_##type, size,                                                            \
-                   ordinary_block(out, a, size, name##_##type##_test, name##_##type##_ordinary,    \
-                                  name##_##type##_general))
+                   syn_map_ordinary(out, a, a, size, name##_##type##_test,                         \
+                                    name##_##type##_ordinary, name##_##type##_general))
 
 FAST_KERNEL(exp, f32, 4)
 FAST_KERNEL(exp, f64, 8)

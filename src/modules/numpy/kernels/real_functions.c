@@ -1,6 +1,7 @@
 #include "modules/numpy/kernels/real_functions.h"
 
 #include "kernels/elementary.h"
+#include "kernels/ordinary.h"
 
 #define NAME(name) name##_f32
 #define CORE(name) syn_##name##_f32
@@ -131,8 +132,29 @@ SYN_INLINE syn_f32 logaddexp_f32(syn_f32 x, syn_f32 y) {
 #define BINARY(name)                                                                               \
   KERNEL(name, f32, 4, b, (syn_f32)a, (syn_f32)b) KERNEL(name, f64, 8, b, (syn_f64)a, (syn_f64)b)
 
-UNARY(log10)
-UNARY(exp2)
+// In fp32, these cheap ones have a shorter formula for the vectors `a` and `b` that pass a test.
+#define FAST(name, second, test, ordinary, ...)                                                    \
+  SYN_VECTOR_FN(name##_test, (v128_t)(test))                                                       \
+  SYN_VECTOR_FN(name##_ordinary, (v128_t)(ordinary))                                               \
+  SYN_VECTOR_FN(name##_general, (v128_t)name##_f32(__VA_ARGS__))                                   \
+  SYN_BLOCK_FN(name##_block,                                                                       \
+               syn_map_ordinary(out, a, second, 4, name##_test, name##_ordinary, name##_general))  \
+  void syn_##name##_f32_kernel(const syn_map_run *run) { syn_for_blocks(run, 4, name##_block); }
+
+SYN_INLINE syn_f32 squares(v128_t a, v128_t b) {
+  return (syn_f32)a * (syn_f32)a + (syn_f32)b * (syn_f32)b;
+}
+
+// From 2^-64 to 2^64, by one comparison of the bits.
+SYN_INLINE v128_t is_moderate(syn_f32 x) { return (v128_t)((syn_u32)x - (63U << 23) < 128U << 23); }
+
+FAST(log10, a, syn_has_normal_log_f32((syn_f32)a),
+     join_log10_f32(syn_split_normal_log_f32((syn_f32)a)), (syn_f32)a)
+KERNEL(log10, f64, 8, a, (syn_f64)a)
+FAST(exp2, a, syn_abs_f32((syn_f32)a) < 125, normal_exp2_f32((syn_f32)a), (syn_f32)a)
+KERNEL(exp2, f64, 8, a, (syn_f64)a)
+FAST(hypot, b, is_moderate(squares(a, b)), root_f32(squares(a, b)), (syn_f32)a, (syn_f32)b)
+KERNEL(hypot, f64, 8, b, (syn_f64)a, (syn_f64)b)
 UNARY(cbrt)
 UNARY(sinh)
 UNARY(cosh)
@@ -146,5 +168,4 @@ UNARY(erfc)
 UNARY(sinc)
 UNARY(deg2rad)
 UNARY(rad2deg)
-BINARY(hypot)
 BINARY(logaddexp)

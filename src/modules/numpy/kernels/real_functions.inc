@@ -52,13 +52,20 @@ SYN_INLINE VECTOR NAME(quotient)(NAME(pair) above, NAME(pair) below) {
 }
 
 // The constants' first parts are short enough for exact products.
-SYN_INLINE VECTOR NAME(log10)(VECTOR x) {
-  const CORE(log_parts) l = CORE(split_log)(x);
+SYN_INLINE VECTOR NAME(join_log10)(CORE(log_parts) l) {
   const VECTOR head = NAME(head)(l.head);
   const VECTOR rest = l.exponent * (REAL)4.605038981195214e-06 +
                       head * (REAL)0.00021245065325182765 +
                       (l.head - head - l.tail) * (REAL)0.4342944819032518;
   return rest + head * (REAL)0x1.bc8p-2 + l.exponent * (REAL)0x1.344p-2;
+}
+
+SYN_INLINE VECTOR NAME(log10)(VECTOR x) { return NAME(join_log10)(CORE(split_log)(x)); }
+
+// For results that are normal numbers.
+SYN_INLINE VECTOR NAME(normal_exp2)(VECTOR x) {
+  const VECTOR shifted = x + SHIFTER, r = x - (shifted - SHIFTER);
+  return (1 + r * EXP2_SERIES(r)) * CORE(power_of_two)(shifted);
 }
 
 SYN_INLINE VECTOR NAME(exp2)(VECTOR x) {
