@@ -155,7 +155,7 @@ class Tracer {
     if (!lends && refs.every(({ buffer }) => this.#fixed.has(buffer))) return;
     const fault = isRead
       ? `cannot read a tensor's values inside compile, as a replay would not; ${WAY_OUT}`
-      : "the result's shape depends on the values, which compile cannot follow; call it outside, keep the shape with Tensor.where, or give bincount a length";
+      : `the result's shape depends on the values, which compile cannot follow; call it outside, or ${op === ops.bincount ? 'give it a length' : 'keep the shape with Tensor.where'}`;
     fail('argument', op.name, fault);
   }
 

@@ -26,7 +26,7 @@ const KINDS: Record<DTypeKind, Test> = {
   numeric: (dtype) => dtype !== 'bool',
 };
 
-/** A dtype, or a tensor for its dtype. */
+/** @internal A dtype, or a tensor for its dtype. */
 export const dtypeOrTensor = (name: string) =>
   kind.parameter(name, 'dtype', (op, _, value) =>
     isTensor(value) ? (value as Tensor).dtype : dtype().read(op, name, value),
@@ -43,7 +43,7 @@ function testOf(op: string, value: unknown): Test {
   }
 }
 
-/** A kind, a dtype or a list of these, as a test of a dtype. */
+/** @internal A kind, a dtype or a list of these, as a test of a dtype. */
 export const kindTest = () =>
   kind.parameter<Test>('kind', 'choice', (op, _, value) => {
     const tests = [value].flat().map((each) => testOf(op, each));

@@ -26,19 +26,25 @@ export interface SpreadOptions extends TotalOptions {
   correction?: number;
 }
 
+/** @internal */
 export const anyAxes = () => kind.positionOrKey(kind.axes('axis'));
 
+/** @internal */
 export const overAxes = () => [array('a'), anyAxes(), out(), keepDims()] as const;
 
+/** @internal */
 export const overOneAxis = () =>
   [array('a'), kind.positionOrKey(kind.axis()), out(), keepDims()] as const;
 
+/** @internal */
 export const ofTotal = () =>
   [array('a'), anyAxes(), kind.positionOrKey(dtype()), out(), keepDims()] as const;
 
+/** @internal */
 export const ofSpread = () =>
   [...ofTotal(), kind.key(kind.real('ddof')), kind.key(kind.real('correction'))] as const;
 
+/** @internal */
 export function ddofOf(op: string, ddof?: number, correction?: number): number {
   if (ddof !== undefined && correction !== undefined)
     fail('argument', op, 'ddof and correction mean the same; give only one');
@@ -46,12 +52,14 @@ export function ddofOf(op: string, ddof?: number, correction?: number): number {
   return Number.isFinite(given) ? given : fail('argument', op, `ddof must be finite, not ${given}`);
 }
 
+/** @internal */
 export const isInexact = (dtype: DType): boolean => /^(fp|bf|complex)/.test(dtype);
 
+/** @internal */
 export const converted = (a: Tensor, dtype?: DType): Tensor =>
   !dtype || dtype === a.dtype ? a : a.to(dtype);
 
-/** `a` in the dtype that was asked of a statistic whose result has fractions. */
+/** @internal `a` in the dtype that was asked of a statistic whose result has fractions. */
 export function inFractions(op: string, a: Tensor, dtype?: DType): Tensor {
   if (dtype && !isInexact(dtype))
     fail('dtype', op, `dtype must be a float, not ${dtype}; convert the result instead`);

@@ -191,9 +191,7 @@ export function bincount(): Tensor {
     (x, weights, minlength) => {
       if (minlength < 0)
         fail('argument', 'bincount', `minlength must be 0 or more, not ${minlength}`);
-      // With no length the op says that its shape depends on values, which it does here in any case.
-      const found = x.bincount();
-      const counts = found.size < minlength ? found.pad([[0, minlength - found.size]]) : found;
+      const counts = x.bincount(minlength);
       if (!weights) return counts;
       if (`${weights.shape}` !== `${x.shape}`)
         fail(
