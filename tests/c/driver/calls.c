@@ -51,6 +51,12 @@ static syn_status permute(scene *s) {
   return syn_permute(a, MAYBE(order.items), order.count, RESULT);
 }
 
+// Few shapes that are drawn at random have a tensor's size.
+static syn_status reshape(scene *s) {
+  const list shape = draw_below(s, 2) ? draw_shape(s) : (list){{-1}, 1};
+  return syn_reshape(T, shape.items, shape.count, RESULT);
+}
+
 static syn_status pad(scene *s) {
   const list widths = draw_list(s, 2 * draw_below(s, 4), 0, 3);
   return syn_pad(T, widths.items, widths.count / 2, NUMBER, OUT);
@@ -100,7 +106,7 @@ static syn_status compare_shapes(scene *s) {
   X(0, slice, slice(s))                                                                            \
   X(0, permute, permute(s))                                                                        \
   X(0, transpose, syn_transpose(T, AXIS, AXIS, RESULT))                                            \
-  X(1, reshape, syn_reshape(T, SHAPE, RESULT))                                                     \
+  X(1, reshape, reshape(s))                                                                        \
   X(1, flatten, syn_flatten(T, RESULT))                                                            \
   X(0, squeeze, syn_squeeze(T, AXES, RESULT))                                                      \
   X(0, unsqueeze, syn_unsqueeze(T, AXIS, RESULT))                                                  \
@@ -170,6 +176,20 @@ static syn_status compare_shapes(scene *s) {
   X(1, pool2d, call_pool2d(s))                                                                     \
   X(1, interpolate, call_interpolate(s))                                                           \
   X(1, quantized, call_quantized(s))                                                               \
+  X(1, evaluate, call_evaluate(s))                                                                 \
+  X(1, searchsorted, call_searchsorted(s))                                                         \
+  X(1, isin, call_isin(s))                                                                         \
+  X(1, factorize, call_factorize(s))                                                               \
+  X(1, index, call_index(s))                                                                       \
+  X(1, interp, call_interp(s))                                                                     \
+  X(1, correlate, call_correlate(s))                                                               \
+  X(1, quantile, call_quantile(s))                                                                 \
+  X(1, partition, call_partition(s))                                                               \
+  X(1, nan_reduce, call_nan_reduce(s))                                                             \
+  X(1, histogram_edges, call_histogram_edges(s))                                                   \
+  X(1, histogram, call_histogram(s))                                                               \
+  X(1, complex, syn_complex(OPERAND, OPERAND, OUT))                                                \
+  X(1, conjugate, syn_conjugate(T, OUT))                                                           \
   X(0, shape_size, syn_shape_size(SHAPE, SCRATCH))                                                 \
   X(0, shape_format, format_shape(s))                                                              \
   X(0, shape_strides, syn_shape_strides(SHAPE, SCRATCH))                                           \

@@ -19,3 +19,9 @@ syn_status call_wrap(scene *s), call_from_layout(scene *s), call_from_array(scen
 // In layer_calls.c.
 syn_status call_linear(scene *s), call_attention(scene *s), call_conv2d(scene *s),
     call_pool2d(scene *s), call_interpolate(scene *s), call_quantized(scene *s);
+
+// In numpy_calls.c.
+syn_status call_evaluate(scene *s), call_searchsorted(scene *s), call_isin(scene *s),
+    call_factorize(scene *s), call_index(scene *s), call_interp(scene *s), call_correlate(scene *s),
+    call_quantile(scene *s), call_partition(scene *s), call_nan_reduce(scene *s),
+    call_histogram_edges(scene *s), call_histogram(scene *s);

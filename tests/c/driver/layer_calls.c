@@ -1,15 +1,6 @@
 // The layers, whose operands must agree too closely to be found among the slots.
 #include "driver/calls.h"
-
-enum { MADE = 4 };
-
-// Operands for one call. Their allocations fail in turn like the call's own.
-typedef struct operands {
-  scene *s;
-  syn_status status;
-  int count;
-  syn_tensor made[MADE];
-} operands;
+#include "driver/operands.h"
 
 static int32_t small(scene *s) { return draw_int(s, 1, 3); }
 
@@ -19,24 +10,14 @@ static const syn_tensor *make(operands *all, const int32_t *shape, int32_t rank)
                                      SYN_FP16, SYN_BF16, SYN_BOOL};
   scene *s = all->s;
   if (all->status != SYN_OK || draw_rarely(s)) return draw_tensor(s);
-  const list order = draw_order(s, rank);
-  const syn_layout given = {shape, rank, draw_below(s, 4) == 3 ? order.items : NULL};
-  syn_tensor *tensor = &all->made[all->count++];
-  all->status = syn_from_layout(dtypes[draw_below(s, SYN_COUNT(dtypes))], &given, tensor);
-  if (all->status == SYN_OK) all->status = syn_assign(tensor, SYN_REAL(draw_real(s)));
+  syn_tensor *tensor = new_operand(all, dtypes[draw_below(s, SYN_COUNT(dtypes))], shape, rank);
+  if (tensor) all->status = syn_assign(tensor, SYN_REAL(draw_real(s)));
   return tensor;
 }
 
 static const syn_tensor *maybe_make(operands *all, const int32_t *shape, int32_t rank) {
   return draw_below(all->s, 2) ? make(all, shape, rank) : NULL;
 }
-
-static syn_status finish(operands *all, syn_status status) {
-  while (all->count) syn_release(&all->made[--all->count]);
-  return status;
-}
-
-#define RUN(call) finish(&all, all.status == SYN_OK ? (call) : all.status)
 
 static syn_activation draw_activation(scene *s) {
   return (syn_activation)draw_int(s, 0, SYN_ACTIVATION_TANH);
