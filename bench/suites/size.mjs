@@ -6,7 +6,14 @@ import { ENTRIES } from '../../scripts/lib/entries.mjs';
 import { formatTable } from '../harness/format.mjs';
 
 /** In gzipped bytes: for the main entry in all, and for another what it adds. */
-const BUDGETS = { index: 131_000, compile: 30_000, nn: 80_000, numpy: 70_000 };
+const BUDGETS = {
+  index: 131_000,
+  compile: 30_000,
+  fft: 30_000,
+  linalg: 70_000,
+  nn: 80_000,
+  numpy: 70_000,
+};
 
 const formatCount = (count) => count.toLocaleString('en-US');
 

@@ -15,6 +15,7 @@ typedef enum syn_status {
   SYN_ERROR_INDEX,
   SYN_ERROR_ARGUMENT,
   SYN_ERROR_MEMORY,
+  SYN_ERROR_LINALG, // a matrix is singular, indefinite or not finite, or an iteration does not end
 } syn_status;
 
 // This thread's latest failure, as "op: what went wrong". Valid until its next failure.

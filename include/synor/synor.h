@@ -8,12 +8,16 @@
 #include <synor/copy.h>
 #include <synor/create.h>
 #include <synor/dlpack.h>
+#include <synor/eigen.h>
 #include <synor/elementwise.h>
+#include <synor/fft.h>
 #include <synor/functions.h>
 #include <synor/index.h>
+#include <synor/linalg.h>
 #include <synor/matmul.h>
 #include <synor/nn.h>
 #include <synor/order.h>
+#include <synor/orthogonal.h>
 #include <synor/parts.h>
 #include <synor/quantize.h>
 #include <synor/random.h>

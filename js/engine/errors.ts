@@ -1,6 +1,6 @@
 /** The kind of fault behind a {@link TensorError}. */
 export type ErrorCode =
-  'shape' | 'dtype' | 'index' | 'argument' | 'format' | 'memory' | 'disposed' | 'engine';
+  'shape' | 'dtype' | 'index' | 'argument' | 'format' | 'memory' | 'disposed' | 'engine' | 'linalg';
 
 /** Every error that this package throws. The failed call has changed nothing. */
 export class TensorError extends Error {

@@ -82,6 +82,7 @@ const CODES: Record<number, ErrorCode> = {
   [Status.errorIndex]: 'index',
   [Status.errorArgument]: 'argument',
   [Status.errorMemory]: 'memory',
+  [Status.errorLinalg]: 'linalg',
 };
 
 /** Throws the engine's message, under the JavaScript name of the op in place of C's. */

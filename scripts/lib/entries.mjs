@@ -11,8 +11,10 @@ const entry = (name, source = `js/${name}/index.ts`) => ({
 export const ENTRIES = [
   entry('index', 'js/index.ts'),
   entry('compile'),
+  entry('fft'),
   entry('io'),
   entry('jobs'),
+  entry('linalg'),
   entry('nn'),
   entry('numpy'),
   entry('sdk', 'js/sdk.ts'),

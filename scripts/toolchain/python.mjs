@@ -31,7 +31,10 @@ const wheelTool = (name) => path.join(pipPrograms(name, pinned(name)), name);
 
 /** The path of a Python that has the pinned NumPy, and the packages that tests compare with. */
 export const python = () =>
-  path.join(pipPrograms('numpy', pinned('numpy', 'ml_dtypes', 'safetensors', 'gguf')), 'python');
+  path.join(
+    pipPrograms('numpy', pinned('numpy', 'scipy', 'ml_dtypes', 'safetensors', 'gguf')),
+    'python',
+  );
 
 /** A Python with the models' reference implementations. conda-forge's PyTorch brings no CUDA. */
 export const modelPython = () =>

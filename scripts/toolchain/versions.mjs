@@ -12,6 +12,7 @@ export const versions = {
   node26: '26.10.0',
   python: '3.12',
   numpy: '2.4.6',
+  scipy: '1.17.1',
   ml_dtypes: '0.7.0',
   safetensors: '0.8.0',
   gguf: '0.19.0',

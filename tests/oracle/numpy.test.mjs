@@ -1,9 +1,11 @@
-// The sweep of `synor-tensor/numpy`. TABLES=sets runs only numpy_sets.py.
+// The sweep of the entries numpy, linalg and fft. TABLES=sets runs only numpy_sets.py.
 import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import path from 'node:path';
 import { describe, it } from 'node:test';
 import * as library from 'synor-tensor';
+import * as fft from 'synor-tensor/fft';
+import * as linalg from 'synor-tensor/linalg';
 import * as np from 'synor-tensor/numpy';
 import { describe as describeTable } from '../../examples/numpy/describe.mjs';
 import { edges } from '../../examples/numpy/edges.mjs';
@@ -24,14 +26,19 @@ const rows = new Map(cases.map(({ op }) => [op, []]));
 for (const item of cases) rows.get(item.op).push(item);
 
 it('has a row for every function', { skip: process.env.TABLES && 'only some tables run' }, () => {
-  const isMissing = ([name, value]) => typeof value === 'function' && !rows.has(`np.${name}`);
-  assert.deepEqual(Object.entries(np).filter(isMissing), []);
+  for (const [owner, entry] of Object.entries({ np, linalg, fft })) {
+    const isMissing = ([name, value]) =>
+      typeof value === 'function' && !rows.has(`${owner}.${name}`);
+    assert.deepEqual(Object.entries(entry).filter(isMissing), []);
+  }
 });
 
 describe('agrees with NumPy', () => {
   for (const [op, row] of rows) {
     it(`${op}, in ${row.length} cases`, () => {
-      const failures = runCases({ ...library, np, recipes }, row).map(({ message }) => message);
+      const failures = runCases({ ...library, np, linalg, fft, recipes }, row).map(
+        ({ message }) => message,
+      );
       assert.ok(
         !failures.length,
         [`${failures.length} failed`, ...failures.slice(0, 8)].join('\n'),

@@ -125,7 +125,11 @@ function problemOf(library, { op, args: json, want, error: codes }) {
     if (difference) return difference;
   } catch (error) {
     const isExpected = error instanceof library.TensorError && codes?.includes(error.code);
-    if (isExpected && op.startsWith('np.') && !error.message.startsWith(`${op.slice(3)}: `))
+    if (
+      isExpected &&
+      /^(np|linalg|fft)\./.test(op) &&
+      !error.message.startsWith(`${op.split('.')[1]}: `)
+    )
       return `threw in another name: ${error.message}`;
     if (!isExpected) return `threw ${error.code ?? error.name}: ${error.message}`;
   }
