@@ -7,10 +7,12 @@
  * `prepare(inputs)` makes the inputs resident and gives
  *
  *   step()         computes the result and frees it; returns a promise only if it must
- *   read()         computes the result and gives its elements in row-major order
+ *   read()         computes the result and gives its elements in row-major order; for
+ *                  linear algebra and transforms, a list of those, one for each part of the result
  *   release()      frees the inputs
  *
- * Any of them throws, with the reason, when the library cannot do what is asked.
+ * Any of them throws, with the reason, when the library cannot do what is asked. One that
+ * names a `suite` races only there.
  */
 export const CONTENDERS = {
   synor: { package: 'synor-tensor', adapter: () => import('./synor.mjs') },
@@ -18,6 +20,17 @@ export const CONTENDERS = {
   ort: { package: 'onnxruntime-web', adapter: () => import('./peers/ort.mjs') },
   'numpy-ts': { package: 'numpy-ts', adapter: () => import('./peers/numpy-ts.mjs') },
   'jax-js': { package: '@jax-js/jax', adapter: () => import('./peers/jax-js.mjs') },
+  'ml-matrix': {
+    package: 'ml-matrix',
+    suite: 'linalg',
+    adapter: () => import('./peers/ml-matrix.mjs'),
+  },
+  'fft.js': { package: 'fft.js', suite: 'fft', adapter: () => import('./peers/fft-js.mjs') },
+  pffft: {
+    package: '@echogarden/pffft-wasm',
+    suite: 'fft',
+    adapter: () => import('./peers/pffft.mjs'),
+  },
   // Only with --baseline. The `catch` lets a bundler pass while it has not been built.
   baseline: {
     adapter: () =>

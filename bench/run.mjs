@@ -87,7 +87,7 @@ async function runSuites({
       }
       const { blocks, verdicts } = await suite.run({
         host,
-        contenders,
+        contenders: contenders.filter((each) => (CONTENDERS[each].suite ?? name) === name),
         isSelected,
         quick,
         threads,

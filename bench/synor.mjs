@@ -1,5 +1,5 @@
 // Our adapter. It lives outside peers/ so that the package's own name resolves to this checkout.
-import { bind, setupsFor } from './harness/setups.mjs';
+import { bind, fields, inParts, setupsFor } from './harness/setups.mjs';
 import { numpyCalls } from './numpy-calls.mjs';
 
 const opsOf = (Tensor, { axis, dtype, k, shape } = {}) => ({
@@ -38,6 +38,27 @@ const layersOf = (nn, options) => ({
   conv2d: (x, weight, bias) => nn.conv2d(x, weight, bias, options),
 });
 
+const linalgOf = (linalg) => ({
+  solve: (a, b) => [linalg.solve(a, b)],
+  inv: (a) => [linalg.inv(a)],
+  cholesky: (a) => [linalg.cholesky(a)],
+  qr: (a) => fields(linalg.qr(a), 'Q', 'R'),
+  eigh: (a) => fields(linalg.eigh(a), 'eigenvalues', 'eigenvectors'),
+  svd: (a) => fields(linalg.svd(a), 'U', 'S', 'Vh'),
+});
+
+const transformsOf = (fft) => ({
+  fft: (x) => [fft.fft(x)],
+  rfft: (x) => [fft.rfft(x)],
+  fft2: (x) => [fft.fft2(x)],
+  rfft2: (x) => [fft.rfft2(x)],
+});
+
+const PARTED = {
+  linalg: async () => linalgOf(await import('synor-tensor/linalg')),
+  fft: async () => transformsOf(await import('synor-tensor/fft')),
+};
+
 function countsOf({ counts, edges }) {
   edges.dispose();
   return counts;
@@ -50,11 +71,15 @@ export async function load(threads) {
     if (reason) throw new Error(reason);
   }
 
-  function prepare(call, inputs, { neverDispose }) {
+  function prepare(call, inputs, { neverDispose, entry }) {
     const tensors = inputs.map(({ values, dtype, shape }) =>
       Tensor.from(values, dtype, { shape, copy: true }),
     );
     const compute = bind(call, tensors);
+    function release() {
+      for (const tensor of tensors) tensor.dispose();
+    }
+    if (entry) return { ...inParts(compute, (part) => part.toTypedArray()), release };
     return {
       step: neverDispose ? () => void compute() : () => compute().dispose(),
       read() {
@@ -63,16 +88,14 @@ export async function load(threads) {
         result.dispose();
         return values;
       },
-      release() {
-        for (const tensor of tensors) tensor.dispose();
-      },
+      release,
     };
   }
 
   return {
     details: engineInfo().relaxedSimd ? 'relaxed SIMD' : 'SIMD128',
     async setups(row) {
-      let ops = opsOf(Tensor, row.options);
+      let ops = row.entry ? await PARTED[row.entry]() : opsOf(Tensor, row.options);
       // Only for the rows that need it, so that it stays out of the time to a first result.
       if (!ops[row.op]) ops = layersOf(await import('synor-tensor/nn'), row.options);
       if (!ops[row.op]) ops = numpyCalls(await import('synor-tensor/numpy'), row.options, countsOf);

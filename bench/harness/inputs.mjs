@@ -1,4 +1,6 @@
 const ARRAYS = {
+  complex128: Float64Array,
+  complex64: Float32Array,
   fp64: Float64Array,
   fp32: Float32Array,
   // Not every host has a Float16Array.
@@ -25,15 +27,32 @@ export function seededRandom(seed) {
   };
 }
 
-/** Gives each of a row's inputs `values`, uniform over its `range`, with a share of `gaps` or sorted. */
+/** How many numbers make an element. */
+export const widthOf = (dtype) => (dtype.startsWith('complex') ? 2 : 1);
+
+/** Mirrors each matrix's lower triangle, and adds `shift` to its diagonal. */
+function symmetrize(values, n, shift) {
+  for (let start = 0; start < values.length; start += n * n) {
+    for (let i = 0; i < n; i++) {
+      for (let j = 0; j < i; j++) values[start + j * n + i] = values[start + i * n + j];
+      values[start + i * n + i] += shift;
+    }
+  }
+}
+
+/**
+ * Gives each of a row's inputs `values`, uniform over its `range`: with a share of `gaps`, sorted,
+ * or as matrices of the `form` 'symmetric' or 'definite'.
+ */
 export function makeInputs(row) {
-  return row.inputs.map(({ shape, dtype, range, gaps, isSorted }, index) => {
+  return row.inputs.map(({ shape, dtype, range, gaps, isSorted, form }, index) => {
     const [low, high] = range ?? RANGES[dtype] ?? [-1, 1];
     const random = seededRandom(index);
-    const values = new ARRAYS[dtype](sizeOf(shape));
+    const values = new ARRAYS[dtype](sizeOf(shape) * widthOf(dtype));
     for (let i = 0; i < values.length; i++) values[i] = low + (high - low) * random();
     if (gaps) for (let i = 0; i < values.length; i++) if (random() < gaps) values[i] = Number.NaN;
     if (isSorted) values.sort();
+    if (form) symmetrize(values, shape.at(-1), form === 'definite' ? shape.at(-1) + 1 : 0);
     return { shape, dtype, values: dtype === 'fp16' ? values.map(toHalfGrid) : values };
   });
 }

@@ -17,9 +17,12 @@ export const requireTool = createRequire(MANIFEST);
 
 /** Installs the newest version of everything, and looks for newer ones once a day. */
 export function installPeers() {
+  const names = Object.keys(readJson(MANIFEST).dependencies);
   // Naming the tag stops npm from choosing an older release that suits the running Node.
-  const wanted = Object.keys(readJson(MANIFEST).dependencies).map((name) => `${name}@latest`);
-  const isComplete = existsSync(STAMP) && readFileSync(STAMP, 'utf8') === wanted.join('\n');
+  const wanted = names.map((name) => `${name}@latest`);
+  const isComplete =
+    [STAMP, ...names.map((name) => join(PEER_MODULES, name))].every((path) => existsSync(path)) &&
+    readFileSync(STAMP, 'utf8') === wanted.join('\n');
   if (isComplete && Date.now() - statSync(STAMP).mtimeMs < ONE_DAY_MS) return;
 
   console.error('Installing the newest peers…');

@@ -1,6 +1,8 @@
 // Plain answers to check every contender against, so that nobody wins by being wrong.
+import { FFT_CHECKS } from './fft-checks.mjs';
 import { seededRandom, sizeOf } from './inputs.mjs';
 import { LAYER_REFERENCES } from './layer-reference.mjs';
+import { LINALG_CHECKS } from './linalg-checks.mjs';
 import { NUMPY_REFERENCES } from './numpy-reference.mjs';
 
 const MAX_CHECKED = 2048;
@@ -175,6 +177,8 @@ const answers = new WeakMap();
 
 export function checkResult({ op, options = {} }, inputs, actual) {
   if (op === 'randn') return checkNormal(actual, options);
+  const checkParts = LINALG_CHECKS[op] ?? FFT_CHECKS[op];
+  if (checkParts) return checkParts(inputs, actual);
   if (!answers.has(inputs)) answers.set(inputs, REFERENCES[op](inputs, options));
   const { size, at, errorScale = 1 } = answers.get(inputs);
   checkSize(actual, size);

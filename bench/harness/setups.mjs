@@ -33,3 +33,21 @@ export function bind(call, operands) {
   const [a, b, c] = operands;
   return operands.length <= 3 ? () => call(a, b, c) : () => call(...operands);
 }
+
+export const fields = (object, ...names) => names.map((name) => object[name]);
+
+/** `step` and `read` for a call that gives a list of arrays. */
+export function inParts(compute, valuesOf) {
+  function free(parts) {
+    for (const part of parts) part.dispose();
+  }
+  return {
+    step: () => free(compute()),
+    read() {
+      const parts = compute();
+      const values = parts.map(valuesOf);
+      free(parts);
+      return values;
+    },
+  };
+}

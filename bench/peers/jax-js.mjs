@@ -47,12 +47,21 @@ const opsOf = (
       .add(bias.reshape([-1, 1, 1])),
 });
 
+// It has no QR.
+const linalgOf = (linalg) => ({
+  solve: (a, b) => [linalg.solve(a, b)],
+  inv: (a) => [linalg.inv(a)],
+  cholesky: (a) => [linalg.cholesky(a, { symmetrizeInput: false })],
+  eigh: (a) => linalg.eigh(a, { symmetrizeInput: false }),
+  svd: (a) => linalg.svd(a),
+});
+
 export async function load() {
   const jax = await import('@jax-js/jax');
   await jax.init('wasm');
   jax.defaultDevice('wasm');
 
-  function prepare(call, inputs, mode, { op }) {
+  function prepare(call, inputs, mode, { op, entry }) {
     const arrays = inputs.map(({ values, shape, dtype }) =>
       jax.numpy.array(dtype === 'bool' ? Int32Array.from(values) : values, {
         shape,
@@ -63,14 +72,24 @@ export async function load() {
     const run = mode === 'jit' ? jax.jit(call) : call;
     // A call consumes its arguments, so each takes a new reference.
     const compute = () => run(...arrays.map((array) => array.ref));
+    function release() {
+      for (const array of arrays) array.dispose();
+      run.dispose?.();
+    }
+    if (entry) {
+      return {
+        async step() {
+          for (const part of compute()) (await part.blockUntilReady()).dispose();
+        },
+        read: () => Promise.all(compute().map((part) => part.data())),
+        release,
+      };
+    }
     return {
       // Results are lazy: this runs the kernels without copying the elements out.
       step: async () => (await compute().blockUntilReady()).dispose(),
       read: () => compute().data(),
-      release() {
-        for (const array of arrays) array.dispose();
-        run.dispose?.();
-      },
+      release,
     };
   }
 
@@ -78,7 +97,11 @@ export async function load() {
     setups: (row) =>
       inEachMode(['eager', 'jit'], (mode) =>
         setupsFor(
-          { ...opsOf(jax, row.options), ...numpyCalls(jax.numpy, row.options) },
+          {
+            ...opsOf(jax, row.options),
+            ...numpyCalls(jax.numpy, row.options),
+            ...linalgOf(jax.numpy.linalg),
+          },
           row,
           (call, inputs) => prepare(call, inputs, mode, row),
         ),

@@ -1,7 +1,9 @@
-import { bind, dtypeIn, setupsFor } from '../harness/setups.mjs';
+import { bind, dtypeIn, fields, inParts, setupsFor } from '../harness/setups.mjs';
 import { numpyCalls } from '../numpy-calls.mjs';
 
 const DTYPES = {
+  complex128: 'complex128',
+  complex64: 'complex64',
   fp64: 'float64',
   fp32: 'float32',
   fp16: 'float16',
@@ -97,6 +99,19 @@ function opsOf(np, { axis, dtype, k, shape } = {}) {
   };
 }
 
+const partedOpsOf = ({ linalg, fft }) => ({
+  solve: (a, b) => [linalg.solve(a, b)],
+  inv: (a) => [linalg.inv(a)],
+  cholesky: (a) => [linalg.cholesky(a)],
+  qr: (a) => fields(linalg.qr(a), 'q', 'r'),
+  eigh: (a) => fields(linalg.eigh(a), 'w', 'v'),
+  svd: (a) => fields(linalg.svd(a), 'u', 's', 'vt'),
+  fft: (x) => [fft.fft(x)],
+  rfft: (x) => [fft.rfft(x)],
+  fft2: (x) => [fft.fft2(x)],
+  rfft2: (x) => [fft.rfft2(x)],
+});
+
 function countsOf([counts, edges]) {
   edges.dispose();
   return counts;
@@ -106,7 +121,7 @@ export async function load() {
   // The core entry has the same kernels, loads less and does not wrap its results.
   const np = await import('numpy-ts/core');
 
-  async function prepare(call, inputs, { op }) {
+  async function prepare(call, inputs, { op, entry }) {
     if (op === 'randn') random ??= await loadRandom();
     const arrays = inputs.map(({ values, shape, dtype }) => {
       // `zeros` allocates in the wasm heap; wrapping our array would copy it in on every call.
@@ -115,6 +130,10 @@ export async function load() {
       return array;
     });
     const compute = bind(call, arrays);
+    function release() {
+      for (const array of arrays) array.dispose();
+    }
+    if (entry) return { ...inParts(compute, (part) => np.copy(part).data.slice()), release };
     return {
       // A reduction over all axes gives a plain number.
       step: () => compute().dispose?.(),
@@ -125,16 +144,14 @@ export async function load() {
         result.dispose();
         return values;
       },
-      release() {
-        for (const array of arrays) array.dispose();
-      },
+      release,
     };
   }
 
   return {
     setups: (row) =>
       setupsFor(
-        { ...opsOf(np, row.options), ...numpyCalls(np, row.options, countsOf) },
+        { ...opsOf(np, row.options), ...numpyCalls(np, row.options, countsOf), ...partedOpsOf(np) },
         row,
         (call, inputs) => prepare(call, inputs, row),
       ),

@@ -2,7 +2,9 @@
 // `verdicts` of the form { text, met }. Each suite's file holds its rows and its targets.
 import { base64 } from './base64.mjs';
 import { cliffs } from './cliffs.mjs';
+import { fft } from './fft.mjs';
 import { integerMatmul } from './integer-matmul.mjs';
+import { linalg } from './linalg.mjs';
 import { load } from './load.mjs';
 import { matmul, matmulSweep } from './matmul.mjs';
 import { memory } from './memory.mjs';
@@ -24,6 +26,8 @@ export const SUITES = {
   ops,
   programs,
   numpy,
+  linalg,
+  fft,
   threads,
   nn,
   weights,
