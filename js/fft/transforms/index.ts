@@ -1,1 +1,3 @@
-export {};
+export * from './frequencies.ts';
+export * from './grids.ts';
+export * from './lines.ts';

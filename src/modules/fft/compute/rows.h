@@ -1,0 +1,11 @@
+// Transforms of rows of any length.
+#pragma once
+
+#include "modules/fft/compute/smooth.h"
+
+// Of the plan's `length`.
+syn_status syn_fft_complex_rows(const syn_fft_layout *plan, const syn_fft_rows *rows);
+
+// For a folded plan: from n real numbers to n / 2 + 1 terms, and back.
+syn_status syn_fft_from_real_rows(const syn_fft_layout *plan, const syn_fft_rows *rows);
+syn_status syn_fft_to_real_rows(const syn_fft_layout *plan, const syn_fft_rows *rows);
