@@ -1,1 +1,3 @@
-export {};
+export { det, type SlogdetResult, slogdet } from './determinants.ts';
+export { inv, solve, solveTriangular, type TriangularOptions } from './equations.ts';
+export { cholesky, type LuResult, lu } from './triangles.ts';

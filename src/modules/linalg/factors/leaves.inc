@@ -1,0 +1,107 @@
+// The kernels of leaves.h, for one dtype.
+
+// Subtracts from `y` each of `count` lines of `x` times its weight, in their order.
+static void NAME(subtract_lines)(ptrdiff_t n, T *y, ptrdiff_t count, const T *x, ptrdiff_t x_step,
+                                 const T *weights, ptrdiff_t weight_step) {
+  while (n >= LANES) {
+    // The four vectors of a short stretch overlap, so that no scalar tail is left.
+    const ptrdiff_t stretch = n >= 5 * LANES ? 4 * LANES : n > 4 * LANES ? 2 * LANES : n;
+    ptrdiff_t at[4];
+    V sums[4];
+    SYN_UNROLL for (ptrdiff_t i = 0; i < 4; i++) {
+      at[i] = i ? syn_min(i * LANES, stretch - LANES) : 0;
+      sums[i] = v_load(y + at[i]);
+    }
+    const T *line = x, *weight = weights;
+    for (ptrdiff_t k = count; k > 0; k--, line += x_step, weight += weight_step) {
+      const FACTOR factor = v_factor(*weight);
+      SYN_UNROLL for (ptrdiff_t i = 0; i < 4; i++) {
+        sums[i] = v_sub(sums[i], v_times(factor, v_load(line + at[i])));
+      }
+    }
+    SYN_UNROLL for (ptrdiff_t i = 0; i < 4; i++) v_store(y + at[i], sums[i]);
+    n -= stretch, x += stretch, y += stretch;
+  }
+  for (; n > 0; n--, x++, y++) {
+    T sum = *y;
+    for (ptrdiff_t k = 0; k < count; k++) {
+      const T term = t_mul(weights[k * weight_step], x[k * x_step]);
+      sum = t_sub(sum, term);
+    }
+    *y = sum;
+  }
+}
+
+static void NAME(divide)(ptrdiff_t n, T *x, T divisor) {
+#if IS_COMPLEX
+  const R size = t_abs1(divisor), least = IS_DOUBLE ? (R)0x1p-1000 : (R)0x1p-120;
+  if (size > least && size < 1 / least) {
+    const FACTOR reciprocal = v_factor(t_div(t_make(1, 0), divisor));
+    for (; n >= LANES; n -= LANES, x += LANES) v_store(x, v_times(reciprocal, v_load(x)));
+  }
+#else
+  // A true division makes equal rows cancel exactly.
+  for (; n >= LANES; n -= LANES, x += LANES) v_store(x, REALS(div)(v_load(x), v_splat(divisor)));
+#endif
+  for (; n > 0; n--, x++) *x = t_div(*x, divisor);
+}
+
+// Crout's order, which writes each element once.
+static void NAME(factor_panel)(const syn_matrix *panel, int32_t *pivots) {
+  const ptrdiff_t rows = panel->rows, cols = panel->cols;
+  const syn_vectors *vectors = syn_vectors_for(panel->dtype);
+  T *const first = (T *)panel->data;
+  for (ptrdiff_t j = 0; j < cols; j++) {
+    T *const column = first + j * rows;
+    NAME(subtract_lines)(rows - j, column + j, j, first + j, rows, column, 1);
+    const ptrdiff_t pivot = j + vectors->largest_at(rows - j, column + j);
+    pivots[j] = (int32_t)pivot;
+    for (T *each = first; each < first + cols * rows; each += rows) {
+      T risen = each[pivot];
+      each[pivot] = each[j];
+      for (ptrdiff_t k = each > column ? 0 : j; k < j; k++) {
+        const T term = t_mul(each[k], first[k * rows + j]);
+        risen = t_sub(risen, term);
+      }
+      each[j] = risen;
+    }
+    if (t_abs1(column[j]) != 0) NAME(divide)(rows - j - 1, column + j + 1, column[j]);
+  }
+}
+
+static void NAME(substitute)(const syn_matrix *lower, const syn_matrix *b, bool has_unit_diagonal) {
+  T *const first = (T *)b->data;
+  for (ptrdiff_t i = 0; i < b->rows; i++) {
+    const T *weights = (const T *)lower->data + i * lower->row_step;
+    T *const row = first + i * b->row_step;
+    NAME(subtract_lines)(b->cols, row, i, first, b->row_step, weights, lower->col_step);
+    if (!has_unit_diagonal) NAME(divide)(b->cols, row, weights[i * lower->col_step]);
+  }
+}
+
+static bool NAME(factor_rows)(const syn_matrix *rows) {
+  const ptrdiff_t step = rows->row_step;
+  for (ptrdiff_t i = 0; i < rows->rows; i++) {
+    T *const top = (T *)rows->data + i, *const diagonal = top + i * step, weights[SYN_LEAF];
+    for (ptrdiff_t k = 0; k < i; k++) weights[k] = t_conj(top[k * step]);
+    NAME(subtract_lines)(rows->cols - i, diagonal, i, top, step, weights, 1);
+    if (!(t_re(*diagonal) > 0)) return false;
+    *diagonal = t_make((R)sqrt(t_re(*diagonal)), 0);
+    NAME(divide)(rows->cols - i - 1, diagonal + 1, *diagonal);
+  }
+  return true;
+}
+
+static void NAME(unswap_columns)(const syn_matrix *m, const int32_t *pivots) {
+  for (ptrdiff_t i = 0; i < m->rows; i++) {
+    T *const row = (T *)m->data + i * m->row_step;
+    for (ptrdiff_t j = m->cols - 1; j >= 0; j--) {
+      const T held = row[pivots[j]];
+      row[pivots[j]] = row[j];
+      row[j] = held;
+    }
+  }
+}
+
+static const syn_leaves NAME(leaves) = {NAME(factor_panel), NAME(substitute), NAME(factor_rows),
+                                        NAME(unswap_columns)};
