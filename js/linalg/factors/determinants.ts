@@ -1,5 +1,16 @@
 // Determinants.
-import { adopt, apply, blank, call, check, computes, definition, kind, read, type Tensor } from '../../core.ts';
+import {
+  adopt,
+  apply,
+  blank,
+  call,
+  check,
+  computes,
+  definition,
+  kind,
+  read,
+  type Tensor,
+} from '../../core.ts';
 import type { ArrayInput } from '../../numpy/arrays.ts';
 import { lazyOp, numpy } from '../../numpy/call.ts';
 import { array } from '../../numpy/parameters.ts';
@@ -13,7 +24,9 @@ export interface SlogdetResult {
 }
 
 const detOp = () =>
-  lazyOp('det', () => computes([kind.tensor('a')], (result, a) => engine().syn_det(read(a), result)));
+  lazyOp('det', () =>
+    computes([kind.tensor('a')], (result, a) => engine().syn_det(read(a), result)),
+  );
 
 const slogdetOp = () =>
   lazyOp('slogdet', () =>

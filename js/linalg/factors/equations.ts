@@ -29,7 +29,9 @@ const triangularOp = () =>
   );
 
 const invOp = () =>
-  lazyOp('inv', () => computes([kind.tensor('a')], (result, a) => engine().syn_inv(read(a), result)));
+  lazyOp('inv', () =>
+    computes([kind.tensor('a')], (result, a) => engine().syn_inv(read(a), result)),
+  );
 
 /** The `x` with `a @ x = b`. A 1-d `b` is one vector; any other is matrices, and batches broadcast. */
 export function solve(a: ArrayInput, b: ArrayInput): Tensor;

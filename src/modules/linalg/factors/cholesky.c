@@ -59,8 +59,10 @@ syn_status syn_cholesky(const syn_tensor *a, bool upper, syn_tensor *out) {
   SYN_BEGIN("cholesky", TENSOR(a), OUT(out));
   syn_batch batch;
   syn_matrix work = {0};
-  SYN_TRY(syn_open_batch(&batch, a, SYN_NEEDS_SQUARE | (upper ? SYN_READS_UPPER : SYN_READS_LOWER)));
+  SYN_TRY(
+      syn_open_batch(&batch, a, SYN_NEEDS_SQUARE | (upper ? SYN_READS_UPPER : SYN_READS_LOWER)));
   syn_status status = syn_batch_result(&batch, batch.dtype, 2, batch.rows, batch.rows);
-  if (status == SYN_OK) status = syn_run_tiny_or(&batch, SYN_TINY_CHOLESKY, NULL, factor_one, &work);
+  if (status == SYN_OK)
+    status = syn_run_tiny_or(&batch, SYN_TINY_CHOLESKY, NULL, factor_one, &work);
   return syn_close_batch(&batch, status, &out);
 }

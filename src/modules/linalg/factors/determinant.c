@@ -19,7 +19,8 @@ static wide_number widen(syn_scalar value) {
 
 static syn_scalar narrow(wide_number value) {
   const int exponent = (int)syn_max(-2000, syn_min(value.exponent, 2000)), half = exponent / 2;
-  return syn_scalar_times(syn_scalar_times(value.digits, syn_two_to(half)), syn_two_to(exponent - half));
+  return syn_scalar_times(syn_scalar_times(value.digits, syn_two_to(half)),
+                          syn_two_to(exponent - half));
 }
 
 // log(size × 2^exponent) for a size from 1 to 3, by the series of atanh, as libm is not linked.

@@ -46,7 +46,8 @@ static syn_status solve_one(syn_batch *batch, ptrdiff_t index, void *context) {
           : e->is_triangular ? syn_substitute(e->lu.both, e->form, x)
                              : syn_lu_solve(&e->lu, x));
   if (syn_matrix_largest(x) <= DBL_MAX) return SYN_OK;
-  return syn_batch_fail(batch, index, "gives a result that overflows; rescale it, or use lstsq or pinv");
+  return syn_batch_fail(batch, index,
+                        "gives a result that overflows; rescale it, or use lstsq or pinv");
 }
 
 static syn_status solve_all(syn_batch *batch, equations *e) {
@@ -88,6 +89,7 @@ syn_status syn_inv(const syn_tensor *a, syn_tensor *out) {
 syn_status syn_solve_triangular(const syn_tensor *a, const syn_tensor *b, bool lower,
                                 bool unit_diagonal, syn_tensor *out) {
   SYN_BEGIN("solve_triangular", TENSOR(a), TENSOR(b), OUT(out));
-  const unsigned form = (lower ? SYN_LOWER_TRIANGLE : 0U) | (unit_diagonal ? SYN_UNIT_DIAGONAL : 0U);
+  const unsigned form =
+      (lower ? SYN_LOWER_TRIANGLE : 0U) | (unit_diagonal ? SYN_UNIT_DIAGONAL : 0U);
   return solve(a, (equations){b, true, form}, lower ? SYN_READS_LOWER : SYN_READS_UPPER, out);
 }

@@ -25,7 +25,8 @@ typedef struct tiny_job {
 static void run_tasks(const void *context, ptrdiff_t begin, ptrdiff_t end, int worker) {
   (void)worker;
   const tiny_job *job = context;
-  for (; begin < end; begin++) job->kernel(job, begin * TASK, syn_min((begin + 1) * TASK, job->count));
+  for (; begin < end; begin++)
+    job->kernel(job, begin * TASK, syn_min((begin + 1) * TASK, job->count));
 }
 
 // The operand with a matrix for each of the batch, borrowed if it is so already.
@@ -47,8 +48,14 @@ static syn_status run_tiny(const syn_batch *batch, syn_tiny_op op, const syn_ten
   if (status == SYN_OK && b) status = spread(batch, b, dense + 1);
   if (status == SYN_OK) {
     const ptrdiff_t n = batch->rows, sides = b ? b->shape[b->rank - 1] : op == SYN_TINY_INV ? n : 0;
-    const tiny_job job = {op, batch->count, n, sides, batch->flags & SYN_READS_UPPER,
-                          syn_data(dense), b ? syn_data(dense + 1) : NULL, batch->results->base,
+    const tiny_job job = {op,
+                          batch->count,
+                          n,
+                          sides,
+                          batch->flags & SYN_READS_UPPER,
+                          syn_data(dense),
+                          b ? syn_data(dense + 1) : NULL,
+                          batch->results->base,
                           kernels[syn_dtype_slot(batch->dtype)]};
     syn_parallel_for(syn_ceil_div(job.count, TASK), (syn_work)job.count * n * n * (n + sides) / 4,
                      run_tasks, &job);
@@ -65,7 +72,8 @@ syn_status syn_run_tiny_or(syn_batch *batch, syn_tiny_op op, const syn_tensor *b
   const bool is_tiny = batch->rows && batch->rows <= TINY && (!b || b->shape[b->rank - 1] <= TINY);
   if (is_tiny) {
     SYN_TRY(run_tiny(batch, op, b));
-    if (syn_vectors_for(batch->dtype)->largest(size, batch->results->base) <= DBL_MAX) return SYN_OK;
+    if (syn_vectors_for(batch->dtype)->largest(size, batch->results->base) <= DBL_MAX)
+      return SYN_OK;
   }
   for (ptrdiff_t i = 0; i < batch->count; i++)
     if (!is_tiny || !(syn_matrix_largest(syn_batch_output(batch, 0, i)) <= DBL_MAX))

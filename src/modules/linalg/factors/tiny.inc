@@ -63,14 +63,17 @@ SYN_INLINE V NAME(quotient)(V a, V b) { return REALS(div)(a, b); }
 
 // The lanes that are from `least` to its reciprocal.
 SYN_INLINE V NAME(within)(V size, R least) {
-  return wasm_v128_and(REALS(ge)(size, REALS(splat)(least)), REALS(le)(size, REALS(splat)(1 / least)));
+  return wasm_v128_and(REALS(ge)(size, REALS(splat)(least)),
+                       REALS(le)(size, REALS(splat)(1 / least)));
 }
 
 // A pivot whose square is safe.
-SYN_INLINE V NAME(is_ordinary)(V size) { return NAME(within)(size, (R)(IS_DOUBLE ? 0x1p-500 : 0x1p-60)); }
+SYN_INLINE V NAME(is_ordinary)(V size) {
+  return NAME(within)(size, (R)(IS_DOUBLE ? 0x1p-500 : 0x1p-60));
+}
 
 // Gaussian elimination, in which each lane picks its own pivots. Returns the lanes that went well.
-static V NAME(eliminate)(NAME(row) *m, ptrdiff_t n, ptrdiff_t width, V *determinant) {
+static V NAME(eliminate)(NAME(row) * m, ptrdiff_t n, ptrdiff_t width, V *determinant) {
   V is_sound = wasm_i32x4_splat(-1), product = v_splat(t_make(1, 0));
   for (ptrdiff_t k = 0; k < n; k++) {
     V *const top = m[k];
@@ -99,7 +102,7 @@ static V NAME(eliminate)(NAME(row) *m, ptrdiff_t n, ptrdiff_t width, V *determin
   return is_sound;
 }
 
-static void NAME(substitute_back)(NAME(row) *m, ptrdiff_t n, ptrdiff_t width) {
+static void NAME(substitute_back)(NAME(row) * m, ptrdiff_t n, ptrdiff_t width) {
   for (ptrdiff_t i = n - 1; i >= 0; i--)
     for (ptrdiff_t j = n; j < width; j++) {
       V sum = m[i][j];
@@ -109,7 +112,7 @@ static void NAME(substitute_back)(NAME(row) *m, ptrdiff_t n, ptrdiff_t width) {
 }
 
 // Cholesky's lower factor, in place. Returns the lanes that went well.
-static V NAME(factor_lower)(NAME(row) *m, ptrdiff_t n) {
+static V NAME(factor_lower)(NAME(row) * m, ptrdiff_t n) {
   V is_sound = wasm_i32x4_splat(-1), root = is_sound;
   for (ptrdiff_t j = 0; j < n; j++)
     for (ptrdiff_t i = j; i < n; i++) {
@@ -137,11 +140,13 @@ static void NAME(run)(const tiny_job *job, ptrdiff_t first, ptrdiff_t end) {
     NAME(gather)(job->a, first, end, n, n, corner, row_step, col_step);
     if (job->b) NAME(gather)(job->b, first, end, n, sides, corner + n, step, 1);
     for (ptrdiff_t i = 0; i < n && job->op == SYN_TINY_INV; i++)
-      for (ptrdiff_t j = 0; j < n; j++) m[i][n + j] = i == j ? v_splat(t_make(1, 0)) : REALS(splat)(0);
+      for (ptrdiff_t j = 0; j < n; j++)
+        m[i][n + j] = i == j ? v_splat(t_make(1, 0)) : REALS(splat)(0);
     V determinant, *result = corner;
     ptrdiff_t rows = n, cols = n;
-    const V is_sound = job->op == SYN_TINY_CHOLESKY ? NAME(factor_lower)(m, n)
-                                                    : NAME(eliminate)(m, n, n + sides, &determinant);
+    const V is_sound = job->op == SYN_TINY_CHOLESKY
+                           ? NAME(factor_lower)(m, n)
+                           : NAME(eliminate)(m, n, n + sides, &determinant);
     if (job->op == SYN_TINY_DET) result = &determinant, rows = cols = 1;
     if (sides) {
       NAME(substitute_back)(m, n, n + sides);
