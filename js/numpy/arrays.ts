@@ -3,6 +3,7 @@ import { fail, isComplex, isList, isTensor, scope, Tensor } from '../core.ts';
 import { MAX_RANK } from '../engine/abi.ts';
 import type { Complex, DType, Scalar } from '../engine/dtypes.ts';
 import type { TensorLike } from '../types.ts';
+import { isDouble, isInexact } from './dtypes/kinds.ts';
 
 /** Whatever NumPy would take as an array. A list may hold tensors of one shape. */
 export type ArrayInput = Tensor | TensorLike | Complex | readonly ArrayInput[];
@@ -89,3 +90,17 @@ export function operands(values: readonly unknown[]): (Tensor | Scalar)[] {
   const tensors = together(values.filter((value) => !isNumber(value)));
   return values.map((value) => (isNumber(value) ? value : (tensors.shift() as Tensor)));
 }
+
+/** Plain data takes the dtype of floats beside it, and is otherwise read with all its digits. */
+export function withAllDigits(values: unknown[]): Tensor[] {
+  const tensors = values.map((value) => toTensor(value, 'fp64'));
+  const hasFloats = tensors.some((tensor, i) => hasDtype(values[i]) && isInexact(tensor.dtype));
+  return hasFloats
+    ? together(values.map((value, i) => (hasDtype(value) ? tensors[i] : value)))
+    : tensors;
+}
+
+export const hasDtype = (value: unknown): boolean => isTensor(value) || ArrayBuffer.isView(value);
+
+export const hasDoubles = (value: unknown): boolean =>
+  isTensor(value) ? isDouble((value as Tensor).dtype) : value instanceof Float64Array;

@@ -49,3 +49,10 @@ export const out = () =>
   );
 
 export const keepDims = () => kind.key(kind.flag('keepDims'), false);
+
+/** A flag that is off unless it is given. */
+export const option = (name: string) => kind.positionOrKey(kind.flag(name), false);
+
+export const lastAxis = (name = 'axis') => kind.positionOrKey(kind.axis(name), -1);
+
+export const factors = () => [given('a'), given('b')] as const;

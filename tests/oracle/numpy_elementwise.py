@@ -302,7 +302,8 @@ def near_pairs(source):
     for dtype in DTYPES + COMPLEX:
         is_whole = dtype in LIMITS
         values = [0, 1] if is_whole else [0, 1e-9, 1, 1.000001, 1.01, math.inf, -math.inf, math.nan]
-        values = [*values, 1 + 1e-7j, 1 + 0.5j] if dtype in COMPLEX else values
+        # No distance is so near a tolerance that complex64 and doubles would disagree.
+        values = [*values, 0.5, 0.5 + 1e-7j, 1 + 0.5j] if dtype in COMPLEX else values
         if dtype in COMPLEX:
             a, b = (operand(source.choices(values, k=67), dtype) for _ in "ab")
         else:

@@ -3,10 +3,10 @@ import { fail, isTensor, kind, Tensor } from '../../core.ts';
 import type { DType, DTypeName, TypedArray } from '../../engine/dtypes.ts';
 import type { ArrayInput } from '../arrays.ts';
 import { numpy } from '../call.ts';
+import { converted } from '../converted.ts';
 import { dtype, given, orNull } from '../parameters.ts';
 import { withRank } from '../shapes/axis.ts';
 import { device } from '../shapes/parameters.ts';
-import { converted } from './converted.ts';
 
 export interface AsarrayOptions {
   dtype?: DTypeName | null;

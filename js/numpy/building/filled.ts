@@ -3,9 +3,9 @@ import { kind, Tensor } from '../../core.ts';
 import type { DType, DTypeName } from '../../engine/dtypes.ts';
 import type { ArrayInput } from '../arrays.ts';
 import { numpy } from '../call.ts';
+import { converted } from '../converted.ts';
 import { array, dtype, given } from '../parameters.ts';
 import { device, type ShapeInput, sizes } from '../shapes/parameters.ts';
-import { converted } from './converted.ts';
 
 export interface CreationOptions {
   dtype?: DTypeName | null;

@@ -3,10 +3,10 @@ import { fail, integer, isList, kind, show, Tensor } from '../../core.ts';
 import type { PadWidths } from '../../types.ts';
 import type { ArrayInput } from '../arrays.ts';
 import { numpy } from '../call.ts';
+import { converted } from '../converted.ts';
 import { array, given } from '../parameters.ts';
 import { narrow } from '../shapes/axis.ts';
 import { oneOf, plainOf } from '../shapes/parameters.ts';
-import { converted } from './converted.ts';
 
 /** What follows `1 2 3`: a constant, `3 3` at an edge, `2 1` in a reflection, `3 2` by symmetry, or `1 2` by wrapping. */
 export type PadMode = 'constant' | 'edge' | 'reflect' | 'symmetric' | 'wrap';

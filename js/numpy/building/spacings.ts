@@ -3,11 +3,11 @@ import { fail, isTensor, isWatched, kind, Shape, Tensor } from '../../core.ts';
 import type { DType, DTypeName } from '../../engine/dtypes.ts';
 import { type ArrayInput, promote, toTensor } from '../arrays.ts';
 import { numpy } from '../call.ts';
+import { converted } from '../converted.ts';
 import { isComplex, isInexact, isInteger, isRealFloat } from '../dtypes/kinds.ts';
 import { doubles, dtype, given } from '../parameters.ts';
 import { moveAxes, resolveAxis, withRank } from '../shapes/axis.ts';
 import { device } from '../shapes/parameters.ts';
-import { converted } from './converted.ts';
 import type { CreationOptions } from './filled.ts';
 
 export interface SpacingOptions extends CreationOptions {

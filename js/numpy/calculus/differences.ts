@@ -3,11 +3,11 @@
 import { fail, isOptions, kind, show, Tensor } from '../../core.ts';
 import type { DType } from '../../engine/dtypes.ts';
 import type { Axes } from '../../types.ts';
-import { type ArrayInput, promote, together, toTensor } from '../arrays.ts';
+import { type ArrayInput, hasDtype, promote, together, toTensor } from '../arrays.ts';
 import { numpy } from '../call.ts';
-import { isInexact } from '../dtypes/kinds.ts';
-import { array, given } from '../parameters.ts';
-import { resolveAxis } from '../shapes/axis.ts';
+import { isDouble, isInexact } from '../dtypes/kinds.ts';
+import { array, given, lastAxis } from '../parameters.ts';
+import { axesOf, resolveAxes, resolveAxis } from '../shapes/axis.ts';
 import { along, turnedTo, widened, withLength } from './along.ts';
 
 export interface DiffOptions {
@@ -35,7 +35,6 @@ export interface UnwrapOptions {
   period?: number;
 }
 
-const lastAxis = () => kind.positionOrKey(kind.axis(), -1);
 const steps = (a: Tensor, axis: number) => along(a, axis, '1:').sub(along(a, axis, ':-1'));
 const inexactOf = (a: Tensor): DType => (isInexact(a.dtype) ? a.dtype : 'fp32');
 
@@ -109,7 +108,7 @@ function gapsOf(spacing: unknown, f: Tensor, axis: number): Tensor {
       `the spacing of axis ${axis} must be ${forms}, not shape ${show(own.shape)}`,
     );
   }
-  return (own.ndim ? steps(own, 0) : own).to(/fp64|128/.test(f.dtype) ? 'fp64' : 'fp32');
+  return (own.ndim ? steps(own, 0) : own).to(isDouble(f.dtype) ? 'fp64' : 'fp32');
 }
 
 /** The options are the last argument, after any number of spacings. */
@@ -140,10 +139,7 @@ export function gradient(): Tensor | Tensor[] {
     ],
     (f, given, chosen, edgeOrder) => {
       const spacings = given as unknown[];
-      const axes =
-        chosen?.map((axis) => resolveAxis(op, axis, f.ndim)) ?? f.shape.map((_, axis) => axis);
-      if (new Set(axes).size < axes.length)
-        fail('argument', op, `axis ${show(chosen)} repeats one`);
+      const axes = chosen ? resolveAxes(op, chosen, f.ndim) : axesOf(f);
       if (edgeOrder !== 1 && edgeOrder !== 2)
         fail('argument', op, `edgeOrder must be 1 or 2, not ${edgeOrder}`);
       const isShared = spacings.length === 1 && !toTensor(spacings[0]).ndim;
@@ -187,7 +183,9 @@ export function trapezoid(): Tensor {
       lastAxis(),
     ],
     (heights, places, dx, axis) => {
-      const y = together(places === undefined ? [heights] : [heights, places])[0];
+      const y = together(
+        hasDtype(heights) || places === undefined ? [heights] : [heights, places],
+      )[0];
       const at = resolveAxis('trapezoid', axis, y.ndim);
       const halves = widened(y).mul(0.5);
       const means = along(halves, at, '1:').add(along(halves, at, ':-1'));
@@ -195,7 +193,7 @@ export function trapezoid(): Tensor {
       // Plain coordinates keep their digits until their differences are taken.
       const x = toTensor(places, 'fp64');
       const gaps = steps(widened(x), x.ndim === 1 ? 0 : resolveAxis('trapezoid', axis, x.ndim));
-      const as = x === places ? promote(y.dtype, x.dtype) : y.dtype;
+      const as = hasDtype(places) ? promote(y.dtype, x.dtype) : y.dtype;
       const areas = means.mul(x.ndim === 1 ? turnedTo(y, at, gaps) : gaps).sum(axis);
       return areas.to(promote(as, 0.5));
     },

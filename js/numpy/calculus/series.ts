@@ -1,10 +1,17 @@
 // Interpolation, convolution and polynomials.
 
-import { apply, computes, double, fail, isTensor, kind, read, show, Tensor } from '../../core.ts';
+import { apply, computes, double, fail, kind, read, show, Tensor } from '../../core.ts';
 import type { Complex } from '../../engine/dtypes.ts';
-import { type ArrayInput, promote, together, toTensor } from '../arrays.ts';
+import {
+  type ArrayInput,
+  hasDoubles,
+  promote,
+  together,
+  toTensor,
+  withAllDigits,
+} from '../arrays.ts';
 import { lazyOp, numpy } from '../call.ts';
-import { isInexact } from '../dtypes/kinds.ts';
+import { isComplex } from '../dtypes/kinds.ts';
 import { complex, conj, imag, real } from '../elementwise/complex.ts';
 import { engine } from '../module.ts';
 import { doubles, given } from '../parameters.ts';
@@ -22,9 +29,6 @@ export interface InterpOptions {
 export type ConvolveMode = 'full' | 'same' | 'valid';
 
 const doubleOrNull = (value: number | undefined) => (value === undefined ? 0 : double(value));
-
-const hasDoubles = (value: unknown) =>
-  isTensor(value) ? /fp64|128/.test((value as Tensor).dtype) : value instanceof Float64Array;
 
 const interpOp = () =>
   lazyOp('interp', () => {
@@ -53,7 +57,7 @@ const correlateOp = () =>
 
 /** The points of one period, in order, with a neighbour from the periods on each side. */
 function periodic(x: Tensor, xp: Tensor, fp: Tensor, period: number): Tensor[] {
-  if (!period) fail('argument', 'interp', 'period must not be 0');
+  if (!period) fail('argument', 'interp', `period must not be ${period}`);
   if (xp.ndim !== 1 || `${xp.shape}` !== `${fp.shape}`) return [x, xp, fp];
   const wrapped = xp.to('fp64').mod(period);
   const order = wrapped.argsort();
@@ -85,10 +89,8 @@ export function interp(): Tensor {
       kind.positionOrKey(kind.real('period')),
     ],
     (places, knots, heights, left, right, period) => {
-      // Beside integers, plain coordinates such as time stamps may need all their digits.
-      const pair = [places, knots];
-      const isExact = pair.some((each) => isTensor(each) && !isInexact((each as Tensor).dtype));
-      const [own, ownKnots] = isExact ? pair.map((each) => toTensor(each, 'fp64')) : together(pair);
+      // Plain coordinates such as time stamps may need all their digits.
+      const [own, ownKnots] = withAllDigits([places, knots]);
       const as = [places, knots, heights].some(hasDoubles) ? 'fp64' : 'fp32';
       const points = [own, ownKnots, toTensor(heights, as)] as const;
       const [x, xp, fp] = period === undefined ? points : periodic(...points, Math.abs(period));
@@ -96,7 +98,7 @@ export function interp(): Tensor {
         const ends = [left, right].map((end) => end && part(end).item());
         return apply<Tensor>(interpOp(), undefined, [x, xp, part(fp), ...ends]).to(as);
       };
-      return fp.dtype.startsWith('complex') ? complex(line(real), line(imag)) : line((z) => z);
+      return isComplex(fp.dtype) ? complex(line(real), line(imag)) : line((z) => z);
     },
   );
 }

@@ -2,8 +2,8 @@
 import { fail, isTensor, kind, Tensor } from '../../core.ts';
 import type { DType, DTypeName } from '../../engine/dtypes.ts';
 import { type ArrayInput, promote, together } from '../arrays.ts';
-import { converted } from '../building/converted.ts';
 import { numpy } from '../call.ts';
+import { converted } from '../converted.ts';
 import { dtype, given } from '../parameters.ts';
 import { device, oneOf } from '../shapes/parameters.ts';
 import { digitsOf, isComplex, isInexact, isRealFloat, isSigned, isUnsigned } from './kinds.ts';

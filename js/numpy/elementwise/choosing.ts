@@ -3,9 +3,10 @@ import { fail, kind, Tensor } from '../../core.ts';
 import type { Operand } from '../../tensor.ts';
 import { type ArrayInput, operands, toTensor } from '../arrays.ts';
 import { numpy } from '../call.ts';
+import { isRealFloat } from '../dtypes/kinds.ts';
 import { array, given, out } from '../parameters.ts';
 import { nonzero } from '../searching/nonzero.ts';
-import { byParts, isFloat } from './parts.ts';
+import { byParts } from './parts.ts';
 
 export interface ClipOptions {
   min?: ArrayInput | null;
@@ -111,7 +112,7 @@ export function nanToNum(): Tensor {
     ],
     (x, copy, nan, posinf, neginf) => {
       const result = byParts(x, (part) =>
-        isFloat(part) ? withoutSpecials(part, nan, posinf, neginf) : part.clone(),
+        isRealFloat(part.dtype) ? withoutSpecials(part, nan, posinf, neginf) : part.clone(),
       );
       return copy ? result : x.assign(result);
     },

@@ -1,12 +1,10 @@
 // Whether two arrays are the same, or nearly.
 import { fail, kind, show, type Tensor } from '../../core.ts';
 import type { DType } from '../../engine/dtypes.ts';
-import { type ArrayInput, promote, together, toTensor } from '../arrays.ts';
+import { type ArrayInput, promote, toTensor, withAllDigits } from '../arrays.ts';
 import { numpy } from '../call.ts';
-import { given } from '../parameters.ts';
-import { isComplexTensor } from './complex.ts';
-import { isFloat } from './parts.ts';
-import { hasDtype } from './run.ts';
+import { isInexact } from '../dtypes/kinds.ts';
+import { given, option } from '../parameters.ts';
 
 export interface EqualOptions {
   /** Whether NaN equals NaN. */
@@ -30,31 +28,18 @@ const tolerance = (name: string) =>
       : fail('argument', op, `${name} must be 0 or more, not ${show(value)}`);
   });
 
-const equalNan = () => kind.positionOrKey(kind.flag('equalNan'), false);
-
 const closeParameters = () =>
   [
     given('a'),
     given('b'),
     kind.positionOrKey(tolerance('rtol'), 1e-5),
     kind.positionOrKey(tolerance('atol'), 1e-8),
-    equalNan(),
+    option('equalNan'),
   ] as const;
-
-const isInexact = (x: Tensor) => isFloat(x) || isComplexTensor(x);
-
-/** Plain data takes the dtype of floats beside it, and is otherwise read with all its digits. */
-function pairOf(values: unknown[]): Tensor[] {
-  const tensors = values.map((value) => toTensor(value, 'fp64'));
-  const hasFloats = tensors.some((tensor, i) => hasDtype(values[i]) && isInexact(tensor));
-  return hasFloats
-    ? together(values.map((value, i) => (hasDtype(value) ? tensors[i] : value)))
-    : tensors;
-}
 
 /** Halves could not hold the tolerances, nor fp32 every integer. */
 function workingDtype(a: Tensor, b: Tensor): DType {
-  const [first, second] = [a, b].map((x) => (isInexact(x) ? x.dtype : 'fp64'));
+  const [first, second] = [a, b].map((x) => (isInexact(x.dtype) ? x.dtype : 'fp64'));
   return promote(promote(first, second), 'fp32');
 }
 
@@ -65,7 +50,7 @@ function closeness(
   atol: Tolerance,
   equalNan: boolean,
 ): Tensor {
-  const [a, b] = pairOf([first, second]);
+  const [a, b] = withAllDigits([first, second]);
   const dtype = workingDtype(a, b);
   const [x, y] = [a.to(dtype), b.to(dtype)];
   const limit = y.abs().mul(rtol).add(atol);
@@ -118,9 +103,9 @@ export function arrayEqual(): boolean {
   return numpy(
     'arrayEqual',
     arguments,
-    () => [given('a1'), given('a2'), equalNan()],
+    () => [given('a1'), given('a2'), option('equalNan')],
     (first, second, equalNan) => {
-      const [a, b] = pairOf([first, second]);
+      const [a, b] = withAllDigits([first, second]);
       if (!equalNan || `${a.shape}` !== `${b.shape}`) return a.equals(b);
       return Boolean(a.eq(b).logicalOr(a.isNaN().logicalAnd(b.isNaN())).all().item());
     },

@@ -1,14 +1,11 @@
 // Complex numbers and their parts.
 import { apply, describe, kind, maps, read, Tensor, views, wasm } from '../../core.ts';
-import type { DType } from '../../engine/dtypes.ts';
 import { type ArrayInput, operands } from '../arrays.ts';
 import { lazyOp, numpy } from '../call.ts';
+import { isComplex } from '../dtypes/kinds.ts';
 import { engine } from '../module.ts';
-import { array, given } from '../parameters.ts';
+import { array, given, option } from '../parameters.ts';
 import { type Out, unary } from './run.ts';
-
-export const isComplexTensor = ({ dtype }: { dtype: DType }): boolean =>
-  dtype.startsWith('complex');
 
 const part = (z: Tensor, name: 'real' | 'imag'): Tensor =>
   apply(
@@ -24,7 +21,7 @@ const part = (z: Tensor, name: 'real' | 'imag'): Tensor =>
   );
 
 const imagOf = (z: Tensor) =>
-  isComplexTensor(z) ? part(z, 'imag') : Tensor.zeros(z.shape, z.dtype);
+  isComplex(z.dtype) ? part(z, 'imag') : Tensor.zeros(z.shape, z.dtype);
 
 const radiansOf = (z: Tensor) => imagOf(z).atan2(part(z, 'real'));
 
@@ -80,7 +77,7 @@ export function angle(z: ArrayInput, deg?: boolean | { deg?: boolean }): Tensor 
   return numpy(
     'angle',
     arguments,
-    () => [array('z'), kind.positionOrKey(kind.flag('deg'), false)],
+    () => [array('z'), option('deg')],
     (z, isInDegrees) => {
       if (!isInDegrees) return radiansOf(z);
       // A half must be rounded only once, or π would not give 180.

@@ -2,8 +2,9 @@
 import { kind, Tensor } from '../../core.ts';
 import type { ArrayInput } from '../arrays.ts';
 import { numpy } from '../call.ts';
+import { isRealFloat } from '../dtypes/kinds.ts';
 import { array, out } from '../parameters.ts';
-import { byParts, isFloat } from './parts.ts';
+import { byParts } from './parts.ts';
 
 export interface RoundOptions {
   /** A negative count rounds to tens, hundreds and so on. The default is 0. */
@@ -54,7 +55,7 @@ export function round(): Tensor {
     (a, decimals, out) => {
       if (!decimals) return a.round({ out });
       return byParts(a, (part) => {
-        if (isFloat(part)) return roundFloats(part, decimals);
+        if (isRealFloat(part.dtype)) return roundFloats(part, decimals);
         return decimals > 0 ? part.clone() : roundIntegers(part, -decimals);
       });
     },

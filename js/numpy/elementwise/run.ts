@@ -2,18 +2,17 @@
 import { apply, isTensor, kind, maps, type Tensor } from '../../core.ts';
 import type { DType } from '../../engine/dtypes.ts';
 import type { Op } from '../../op/definition.ts';
-import { operands, toIntegers, toTensor } from '../arrays.ts';
+import { hasDtype, operands, toIntegers, toTensor } from '../arrays.ts';
 import { lazyOp, numpy, renamed } from '../call.ts';
 import { given, out } from '../parameters.ts';
 
 /** A tensor of exactly the result's shape and dtype to write to, by position or by key. */
 export type Out = Tensor | { out?: Tensor };
 
-export const hasDtype = (value: unknown): boolean => isTensor(value) || ArrayBuffer.isView(value);
 const isNumber = (value: unknown) => typeof value === 'number';
 
 /** As `operands`, but where none has a dtype, plain numbers give `plain`. */
-export function operandsAs(name: string, values: unknown[], plain?: DType): unknown[] {
+function operandsAs(name: string, values: unknown[], plain?: DType): unknown[] {
   if (!plain || values.some(hasDtype)) return operands(values);
   const convert = (value: unknown) =>
     plain === 'int32' ? toIntegers(name, 'an operand', value) : toTensor(value, plain);

@@ -2,6 +2,7 @@
 import { fail, kind, show, type Tensor } from '../../core.ts';
 import type { ArrayInput } from '../arrays.ts';
 import { numpy } from '../call.ts';
+import { isInteger } from '../dtypes/kinds.ts';
 import { array, doubles, orNull, out, wholes } from '../parameters.ts';
 import { positionsOf } from '../searching/nonzero.ts';
 import { resolveAxis } from '../shapes/axis.ts';
@@ -27,7 +28,7 @@ export const lineOf = (op: string, a: Tensor, axis?: number | null): [Tensor, nu
 };
 
 export function requireIntegers(op: string, name: string, a: Tensor): void {
-  if (a.size && !a.dtype.includes('int'))
+  if (a.size && !isInteger(a.dtype))
     fail('dtype', op, `${name} must hold integers, not ${a.dtype}; convert with to('int32')`);
 }
 

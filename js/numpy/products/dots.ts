@@ -6,12 +6,10 @@ import { type ArrayInput, operands, together } from '../arrays.ts';
 import { numpy } from '../call.ts';
 import { isComplex } from '../dtypes/kinds.ts';
 import { conj } from '../elementwise/complex.ts';
-import { given, out } from '../parameters.ts';
+import { factors, out } from '../parameters.ts';
 import { moveAxes, resolveAxes } from '../shapes/axis.ts';
 import { contract } from './contraction/contract.ts';
 import { without } from './contraction/labels.ts';
-
-const factors = () => [given('a'), given('b')] as const;
 
 /** The matrix product, with NumPy's rules for vectors and for batches. */
 export function matmul(x1: ArrayInput, x2: ArrayInput, options?: Tensor | { out?: Tensor }): Tensor;

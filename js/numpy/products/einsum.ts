@@ -2,8 +2,8 @@
 import { fail, kind, show, type Tensor } from '../../core.ts';
 import type { DTypeName } from '../../engine/dtypes.ts';
 import { type ArrayInput, together } from '../arrays.ts';
-import { converted } from '../building/converted.ts';
 import { numpy } from '../call.ts';
+import { converted } from '../converted.ts';
 import { dtype, out } from '../parameters.ts';
 import { arrayList, gathered } from '../shapes/parameters.ts';
 import { contract } from './contraction/contract.ts';

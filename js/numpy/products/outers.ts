@@ -4,11 +4,9 @@ import { type ArrayInput, together } from '../arrays.ts';
 import { numpy } from '../call.ts';
 import { commonDtype } from '../dtypes/casting.ts';
 import { isHalf } from '../dtypes/kinds.ts';
-import { given, out } from '../parameters.ts';
+import { factors, lastAxis, out } from '../parameters.ts';
 import { moveAxes, withRank } from '../shapes/axis.ts';
 import { contract } from './contraction/contract.ts';
-
-const factors = () => [given('a'), given('b')] as const;
 
 /** The matrix of each element of `a` times each element of `b`. */
 export function outer(a: ArrayInput, b: ArrayInput, options?: Tensor | { out?: Tensor }): Tensor;
@@ -58,8 +56,6 @@ function componentsOf(vectors: Tensor, axis: number): Tensor[] {
     );
   return [...moved];
 }
-
-const lastAxis = (name: string) => kind.positionOrKey(kind.axis(name), -1);
 
 /** The cross products of vectors of three elements. The other axes broadcast. */
 export function cross(

@@ -4,13 +4,8 @@ import type { DType } from '../../engine/dtypes.ts';
 import type { Axes } from '../../types.ts';
 import type { ArrayInput } from '../arrays.ts';
 import { numpy } from '../call.ts';
-import {
-  type AxisOptions,
-  converted,
-  type OneAxisOptions,
-  overAxes,
-  overOneAxis,
-} from './options.ts';
+import { converted } from '../converted.ts';
+import { type AxisOptions, type OneAxisOptions, overAxes, overOneAxis } from './options.ts';
 
 /** The least element, or the least along some axes. */
 export function min(

@@ -2,6 +2,8 @@
 import { fail, kind, type Tensor } from '../../core.ts';
 import type { DType, DTypeLike } from '../../engine/dtypes.ts';
 import type { Axes } from '../../types.ts';
+import { converted } from '../converted.ts';
+import { isInexact } from '../dtypes/kinds.ts';
 import { array, dtype, keepDims, out } from '../parameters.ts';
 
 export interface AxisOptions {
@@ -51,13 +53,6 @@ export function ddofOf(op: string, ddof?: number, correction?: number): number {
   const given = ddof ?? correction ?? 0;
   return Number.isFinite(given) ? given : fail('argument', op, `ddof must be finite, not ${given}`);
 }
-
-/** @internal */
-export const isInexact = (dtype: DType): boolean => /^(fp|bf|complex)/.test(dtype);
-
-/** @internal */
-export const converted = (a: Tensor, dtype?: DType): Tensor =>
-  !dtype || dtype === a.dtype ? a : a.to(dtype);
 
 /** @internal `a` in the dtype that was asked of a statistic whose result has fractions. */
 export function inFractions(op: string, a: Tensor, dtype?: DType): Tensor {

@@ -4,8 +4,8 @@ import type { DTypeLike } from '../../engine/dtypes.ts';
 import type { Axes } from '../../types.ts';
 import type { ArrayInput } from '../arrays.ts';
 import { numpy } from '../call.ts';
+import { converted } from '../converted.ts';
 import {
-  converted,
   ddofOf,
   inFractions,
   ofSpread,

@@ -2,8 +2,7 @@
 
 import { adopt, apply, blank, call, check, definition, kind, read, Tensor } from '../../core.ts';
 import { lazyOp } from '../call.ts';
-import { isInexact } from '../dtypes/kinds.ts';
-import { isComplexTensor } from '../elementwise/complex.ts';
+import { isComplex, isInexact } from '../dtypes/kinds.ts';
 import { engine } from '../module.ts';
 import { positionsOf } from './nonzero.ts';
 import { hasNan, keysOfColumns, runNumbers, startsOfRuns } from './ranks.ts';
@@ -102,7 +101,7 @@ export function distinctSlices(
 /** `needsOrder` says that indices of either kind will be asked for, so that one sort serves all. */
 export function distinct(a: Tensor, equalNan: boolean, needsOrder = false): Distinct {
   const list = a.flatten();
-  if (isComplexTensor(list)) return distinctSlices(list, 0, list.unsqueeze(0), equalNan);
+  if (isComplex(list.dtype)) return distinctSlices(list, 0, list.unsqueeze(0), equalNan);
   const unsorted = list.size >= LONG_LIST && (byCounting(list) ?? byHashing(list, equalNan));
   if (unsorted) return unsorted;
   const order = needsOrder ? list.argsort() : undefined;

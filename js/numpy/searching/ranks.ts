@@ -1,8 +1,8 @@
 // Integers that stand for rows or complex numbers, so that those can be sorted and matched as numbers are.
 
 import { Tensor } from '../../core.ts';
-import { isInexact } from '../dtypes/kinds.ts';
-import { imag, isComplexTensor, real } from '../elementwise/complex.ts';
+import { isComplex, isInexact } from '../dtypes/kinds.ts';
+import { imag, real } from '../elementwise/complex.ts';
 
 /** For elements that are sorted along the last axis: whether each differs from the one before it. */
 export function startsOfRuns(sorted: Tensor, equalNan: boolean): Tensor {
@@ -40,7 +40,7 @@ export function keysOfColumns(fields: Tensor): Tensor {
   const count = fields.shape[1];
   if (!fields.size) return Tensor.zeros([count], 'int32');
   const wide = count * count < 2 ** 31 ? 'int32' : 'int64';
-  let keys = isComplexTensor(fields) ? asRealRows(fields) : fields;
+  let keys = isComplex(fields.dtype) ? asRealRows(fields) : fields;
   while (keys.shape[0] > 1) {
     const ranks = ranksInLines(keys).pad([
       [0, keys.shape[0] % 2],

@@ -2,9 +2,9 @@
 import { apply, computes, kind, read, Tensor } from '../../core.ts';
 import { type ArrayInput, promote, together } from '../arrays.ts';
 import { lazyOp, numpy } from '../call.ts';
-import { isComplexTensor } from '../elementwise/complex.ts';
+import { isComplex } from '../dtypes/kinds.ts';
 import { engine } from '../module.ts';
-import { given } from '../parameters.ts';
+import { given, option } from '../parameters.ts';
 import { comparable, isPlain } from './comparable.ts';
 import { distinct } from './distinct.ts';
 import { hasNan, keysOfColumns } from './ranks.ts';
@@ -41,14 +41,12 @@ const find = () =>
 const joined = (a: Tensor, b: Tensor) => Tensor.concat([a.flatten(), b.flatten()]);
 
 function isAmong(values: Tensor, set: Tensor): Tensor {
-  if (!isComplexTensor(values) && !isComplexTensor(set))
+  if (!isComplex(values.dtype) && !isComplex(set.dtype))
     return apply(find(), undefined, [values, set]);
   const keys = keysOfColumns(joined(values, set).unsqueeze(0));
   const [own, others] = keys.split([values.size, set.size]);
   return isAmong(own, others).reshape(values.shape).maskedFill(hasNan(values), 0);
 }
-
-const option = (name: string) => kind.positionOrKey(kind.flag(name), false);
 
 /** Whether each of `element` equals one of `testElements`. NaN equals nothing. */
 export function isin(

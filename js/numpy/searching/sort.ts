@@ -2,7 +2,7 @@
 import { fail, kind, show, type Tensor } from '../../core.ts';
 import { type ArrayInput, toTensor } from '../arrays.ts';
 import { numpy } from '../call.ts';
-import { array, doubles, given, orNull } from '../parameters.ts';
+import { array, doubles, given, lastAxis, orNull } from '../parameters.ts';
 
 export type SortKind = 'quicksort' | 'mergesort' | 'heapsort' | 'stable';
 
@@ -67,7 +67,7 @@ export function lexsort(): Tensor {
   return numpy(
     'lexsort',
     arguments,
-    () => [given('keys'), kind.positionOrKey(kind.axis(), -1)],
+    () => [given('keys'), lastAxis()],
     (keys, axis) => {
       const [first, ...others] = keysOf(keys);
       if (!first) fail('argument', 'lexsort', 'needs at least one key');

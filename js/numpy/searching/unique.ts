@@ -2,7 +2,7 @@
 import { kind, type Tensor } from '../../core.ts';
 import type { ArrayInput } from '../arrays.ts';
 import { numpy } from '../call.ts';
-import { array } from '../parameters.ts';
+import { array, option } from '../parameters.ts';
 import { resolveAxis } from '../shapes/axis.ts';
 import { type Distinct, distinct, distinctSlices } from './distinct.ts';
 
@@ -69,15 +69,14 @@ export function unique(
   options?: UniqueOptions,
 ): Tensor | SomeFields;
 export function unique(): Tensor | SomeFields {
-  const asks = (name: string) => kind.positionOrKey(kind.flag(name), false);
   return numpy(
     'unique',
     arguments,
     () => [
       array('ar'),
-      asks('returnIndex'),
-      asks('returnInverse'),
-      asks('returnCounts'),
+      option('returnIndex'),
+      option('returnInverse'),
+      option('returnCounts'),
       kind.positionOrKey(kind.axis()),
       kind.key(kind.flag('equalNan'), true),
       kind.key(kind.flag('sorted')),

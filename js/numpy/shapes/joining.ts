@@ -2,8 +2,8 @@
 import { kind, Tensor } from '../../core.ts';
 import type { DType, DTypeName } from '../../engine/dtypes.ts';
 import { type ArrayInput, together } from '../arrays.ts';
-import { converted } from '../building/converted.ts';
 import { numpy } from '../call.ts';
+import { converted } from '../converted.ts';
 import { dtype, given, orNull, out } from '../parameters.ts';
 import { withRank } from './axis.ts';
 import { arrayList } from './parameters.ts';

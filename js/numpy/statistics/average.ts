@@ -3,9 +3,12 @@ import { fail, kind, show, Tensor } from '../../core.ts';
 import type { Axes } from '../../types.ts';
 import { type ArrayInput, toTensor } from '../arrays.ts';
 import { numpy } from '../call.ts';
-import { given, keepDims } from '../parameters.ts';
-import { anyAxes, converted } from '../reductions/options.ts';
-import { floatsBeside, isDouble, resultDtype, unitOf, widest } from './precision.ts';
+import { converted } from '../converted.ts';
+import { isDouble } from '../dtypes/kinds.ts';
+import { given, keepDims, option } from '../parameters.ts';
+import { anyAxes } from '../reductions/options.ts';
+import { resolveAxis } from '../shapes/axis.ts';
+import { floatsBeside, resultDtype, unitOf, widest } from './precision.ts';
 import { unless } from './unless.ts';
 
 export interface AverageOptions {
@@ -23,10 +26,7 @@ export interface AverageAndWeights {
 /** Gives weights that run along `axes` the rank of `a`. */
 function aligned(weights: Tensor, a: Tensor, axes?: number[]): Tensor {
   if (`${weights.shape}` === `${a.shape}`) return weights;
-  const rank = a.shape.length;
-  const along = axes?.map((axis) => (axis < 0 ? axis + rank : axis));
-  if (along?.some((axis) => !(axis in a.shape)))
-    fail('index', 'average', `axis ${show(axes)} is out of range for shape ${show(a.shape)}`);
+  const along = axes?.map((axis) => resolveAxis('average', axis, a.ndim));
   if (!along || `${along.map((axis) => a.shape[axis])}` !== `${weights.shape}`)
     fail(
       'shape',
@@ -93,7 +93,7 @@ export function average(): Tensor | AverageAndWeights {
       given('a'),
       anyAxes(),
       kind.positionOrKey(given('weights')),
-      kind.positionOrKey(kind.flag('returned'), false),
+      option('returned'),
       keepDims(),
     ],
     (values, axis, weights, returned, keepDims) => {

@@ -3,10 +3,12 @@ import { fail, kind, show, Tensor } from '../../core.ts';
 import type { DType, DTypeLike } from '../../engine/dtypes.ts';
 import { type ArrayInput, toTensor } from '../arrays.ts';
 import { numpy } from '../call.ts';
-import { complex, conj, imag, isComplexTensor, real } from '../elementwise/complex.ts';
-import { doubles, dtype, given } from '../parameters.ts';
-import { converted, inFractions, isInexact } from '../reductions/options.ts';
-import { floatsBeside, laneDtype, resultDtype, unitOf } from './precision.ts';
+import { converted } from '../converted.ts';
+import { floatToComputeIn, isComplex, laneDtype } from '../dtypes/kinds.ts';
+import { complex, conj, imag, real } from '../elementwise/complex.ts';
+import { doubles, dtype, given, option } from '../parameters.ts';
+import { inFractions } from '../reductions/options.ts';
+import { floatsBeside, resultDtype, unitOf } from './precision.ts';
 import { unless } from './unless.ts';
 
 export interface CorrcoefOptions {
@@ -48,7 +50,7 @@ function variablesOf(
   const parts = inputs.map((each, i) => {
     if (each.shape.length > 2)
       fail('shape', op, `takes 1 or 2 axes, not shape ${show(each.shape)}`);
-    const floats = converted(each, isInexact(each.dtype) ? laneDtype(each.dtype) : 'fp64');
+    const floats = converted(each, floatToComputeIn(each.dtype));
     if (floats.shape.length < 2) return floats.reshape([1, floats.size]);
     // As in NumPy, a `y` of one row is one variable either way.
     return rowvar || (i && floats.shape[0] === 1) ? floats : floats.transpose();
@@ -88,7 +90,7 @@ function scaledProducts(
   // A second mean takes out the rounding of the first.
   const centered = rough.sub(meanOf(rough)).mul(units.reciprocal());
   const left = shares ? centered.mul(converted(shares.sqrt(), units.dtype)) : centered;
-  const products = left.matmul((isComplexTensor(left) ? conj(left) : left).transpose());
+  const products = left.matmul((isComplex(left.dtype) ? conj(left) : left).transpose());
   return { products, units };
 }
 
@@ -109,7 +111,7 @@ export function cov(): Tensor {
     arguments,
     () => [
       ...samples('m'),
-      kind.positionOrKey(kind.flag('bias'), false),
+      option('bias'),
       kind.positionOrKey(kind.integer('ddof')),
       kind.positionOrKey(doubles('fweights')),
       kind.positionOrKey(doubles('aweights')),
@@ -153,7 +155,7 @@ export function corrcoef(): Tensor {
       const squares = real(products.flatten().slice({ step: count + 1 }));
       // The root of a square is exact, so the diagonal is 1.
       const ratios = products.div(squares.unsqueeze(1).mul(squares).sqrt());
-      const clamped = isComplexTensor(ratios)
+      const clamped = isComplex(ratios.dtype)
         ? complex(real(ratios).clamp(-1, 1), imag(ratios).clamp(-1, 1))
         : ratios.clamp(-1, 1);
       return converted(clamped, dtype).squeeze();

@@ -1,8 +1,8 @@
 // The bin of each value.
-import { fail, kind, show, Tensor } from '../../core.ts';
+import { fail, show, Tensor } from '../../core.ts';
 import type { ArrayInput } from '../arrays.ts';
 import { numpy } from '../call.ts';
-import { given } from '../parameters.ts';
+import { given, option } from '../parameters.ts';
 import { comparable } from '../searching/comparable.ts';
 import { searchsorted } from '../searching/searchsorted.ts';
 import { unless } from './unless.ts';
@@ -23,7 +23,7 @@ export function digitize(): Tensor {
   return numpy(
     'digitize',
     arguments,
-    () => [given('x'), given('bins'), kind.positionOrKey(kind.flag('right'), false)],
+    () => [given('x'), given('bins'), option('right')],
     (x, bins, right) => {
       const [edges, values] = comparable(bins, x);
       if (edges.shape.length !== 1)

@@ -14,10 +14,11 @@ import {
 import type { DType } from '../../engine/dtypes.ts';
 import { type ArrayInput, toTensor } from '../arrays.ts';
 import { lazyOp, numpy } from '../call.ts';
+import { converted } from '../converted.ts';
+import { floatToComputeIn, isInexact, isUnsigned } from '../dtypes/kinds.ts';
 import { engine } from '../module.ts';
-import { array, doubles, given, wholes } from '../parameters.ts';
-import { converted, isInexact } from '../reductions/options.ts';
-import { laneDtype, widest } from './precision.ts';
+import { array, doubles, given, option, wholes } from '../parameters.ts';
+import { widest } from './precision.ts';
 
 export interface HistogramOptions {
   /** How many equal bins, 10 by default, or the rising edges. */
@@ -73,7 +74,7 @@ const binning = () =>
   [
     kind.positionOrKey(given('bins'), 10),
     kind.positionOrKey(doubles('range')),
-    kind.positionOrKey(kind.flag('density'), false),
+    option('density'),
     weighting(),
   ] as const;
 
@@ -82,14 +83,12 @@ function edgesOf(op: string, a: Tensor, bins: unknown, range?: Tensor): Tensor {
   if (!isList(bins) && !isTensor(bins))
     fail('argument', op, `bins must be a count or a list of edges, not ${show(bins)}`);
   // Plain edges round as the data did, so that 0.7 lies on the edge 0.7.
-  return isTensor(bins)
-    ? (bins as Tensor).clone()
-    : toTensor(bins, isInexact(a.dtype) ? laneDtype(a.dtype) : 'fp64');
+  return isTensor(bins) ? (bins as Tensor).clone() : toTensor(bins, floatToComputeIn(a.dtype));
 }
 
 function totalDtype({ dtype }: Tensor): DType {
   if (isInexact(dtype)) return dtype;
-  return dtype === 'bool' ? 'int32' : dtype.startsWith('u') ? 'uint64' : 'int64';
+  return dtype === 'bool' ? 'int32' : isUnsigned(dtype) ? 'uint64' : 'int64';
 }
 
 function widthsOf(edges: Tensor): Tensor {
@@ -99,8 +98,8 @@ function widthsOf(edges: Tensor): Tensor {
 
 function densityOf(totals: Tensor, sizes: Tensor, inputs: (Tensor | undefined)[]): Tensor {
   const wide = converted(totals, 'fp64');
-  const isDouble = inputs.some((input) => input?.dtype === 'fp64');
-  return converted(wide.div(wide.sum()).div(sizes), isDouble ? 'fp64' : 'fp32');
+  const isWide = inputs.some((input) => input?.dtype === 'fp64');
+  return converted(wide.div(wide.sum()).div(sizes), isWide ? 'fp64' : 'fp32');
 }
 
 /** How many elements lie in each bin. A bin holds its left edge, and the last one its right edge too. */

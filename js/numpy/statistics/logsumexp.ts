@@ -3,10 +3,12 @@ import { kind, Tensor } from '../../core.ts';
 import type { Axes } from '../../types.ts';
 import { type ArrayInput, toTensor } from '../arrays.ts';
 import { numpy } from '../call.ts';
+import { converted } from '../converted.ts';
+import { laneDtype } from '../dtypes/kinds.ts';
 import { real } from '../elementwise/complex.ts';
-import { given } from '../parameters.ts';
-import { anyAxes, converted } from '../reductions/options.ts';
-import { floatsBeside, laneDtype, resultDtype } from './precision.ts';
+import { given, option } from '../parameters.ts';
+import { anyAxes } from '../reductions/options.ts';
+import { floatsBeside, resultDtype } from './precision.ts';
 
 export interface LogsumexpOptions {
   axis?: Axes | null;
@@ -82,8 +84,8 @@ export function logsumexp(): Tensor | LogAndSign {
       given('a'),
       anyAxes(),
       kind.positionOrKey(given('b')),
-      kind.positionOrKey(kind.flag('keepDims'), false),
-      kind.positionOrKey(kind.flag('returnSign'), false),
+      option('keepDims'),
+      option('returnSign'),
     ],
     (values, axis, factors, keepDims, returnSign) => {
       const inputs = factors === undefined ? [toTensor(values)] : floatsBeside(values, factors);

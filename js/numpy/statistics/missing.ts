@@ -5,14 +5,14 @@ import type { DTypeLike } from '../../engine/dtypes.ts';
 import type { Axes } from '../../types.ts';
 import type { ArrayInput } from '../arrays.ts';
 import { lazyOp, numpy } from '../call.ts';
-import { imag, isComplexTensor, real } from '../elementwise/complex.ts';
+import { converted } from '../converted.ts';
+import { isComplex, isInexact } from '../dtypes/kinds.ts';
+import { imag, real } from '../elementwise/complex.ts';
 import { engine } from '../module.ts';
 import {
   type AxisOptions,
-  converted,
   ddofOf,
   inFractions,
-  isInexact,
   type OneAxisOptions,
   ofSpread,
   ofTotal,
@@ -58,7 +58,7 @@ const reduce = (
 const withZeros = (a: Tensor): Tensor => Tensor.where(a.isNaN(), 0, a);
 
 function meanOf(a: Tensor, axis: Axes | undefined, keepDims: boolean): Tensor {
-  if (!isComplexTensor(a)) return reduce('mean', a, axis, keepDims);
+  if (!isComplex(a.dtype)) return reduce('mean', a, axis, keepDims);
   const counts = a.isNaN().logicalNot().sum(axis, { keepDims });
   return converted(widest(withZeros(a)).sum(axis, { keepDims }).div(counts), a.dtype);
 }
@@ -70,7 +70,7 @@ function spreadOf(
   keepDims: boolean,
   ddof: number,
 ): Tensor {
-  if (!isComplexTensor(a)) return reduce(name, a, axis, keepDims, ddof);
+  if (!isComplex(a.dtype)) return reduce(name, a, axis, keepDims, ddof);
   const isMissing = a.isNaN();
   const [x, y] = [real(a), imag(a)].map((part) =>
     reduce('var', Tensor.where(isMissing, NaN, part).to('fp64'), axis, keepDims, ddof),
@@ -100,7 +100,7 @@ export function nansum(
 export function nansum(): Tensor {
   return numpy('nansum', arguments, ofTotal, (a, axis, dtype, _out, keepDims) => {
     // The kernels are for real floats, and a conversion to bool would make NaN true.
-    const isFilled = isComplexTensor({ dtype: dtype ?? a.dtype }) || (dtype && !isInexact(dtype));
+    const isFilled = isComplex(dtype ?? a.dtype) || (dtype && !isInexact(dtype));
     const total = isFilled
       ? converted(withZeros(a), dtype).sum(axis, { keepDims })
       : reduce('sum', converted(a, dtype), axis, keepDims);

@@ -1,17 +1,12 @@
 // The dtypes that statistics compute in, and the scales that keep their terms in range.
-import { isTensor, Tensor } from '../../core.ts';
+import { Tensor } from '../../core.ts';
 import type { DType } from '../../engine/dtypes.ts';
-import { promote, toTensor } from '../arrays.ts';
-import { isComplexTensor } from '../elementwise/complex.ts';
-import { converted, isInexact } from '../reductions/options.ts';
-
-export const isDouble = (dtype: DType): boolean => dtype === 'fp64' || dtype === 'complex128';
-
-/** The dtype that arithmetic on a float runs in. */
-export const laneDtype = (dtype: DType): DType => (dtype.endsWith('16') ? 'fp32' : dtype);
+import { hasDoubles, promote, toTensor } from '../arrays.ts';
+import { converted } from '../converted.ts';
+import { isComplex, isInexact } from '../dtypes/kinds.ts';
 
 export const widest = (a: Tensor): Tensor =>
-  converted(a, isComplexTensor(a) ? 'complex128' : 'fp64');
+  converted(a, isComplex(a.dtype) ? 'complex128' : 'fp64');
 
 /** A power of two from each size to twice that, if it is in range. To divide by it loses nothing. */
 export function unitOf(sizes: Tensor): Tensor {
@@ -22,10 +17,7 @@ export function unitOf(sizes: Tensor): Tensor {
 
 /** Two operands, of which plain numbers are doubles beside doubles, and else `fp32`. */
 export function floatsBeside(a: unknown, b: unknown): [Tensor, Tensor] {
-  const hasDoubles = [a, b].some((value) =>
-    isTensor(value) ? isDouble((value as Tensor).dtype) : value instanceof Float64Array,
-  );
-  const plain = hasDoubles ? 'fp64' : 'fp32';
+  const plain = hasDoubles(a) || hasDoubles(b) ? 'fp64' : 'fp32';
   return [toTensor(a, plain), toTensor(b, plain)];
 }
 

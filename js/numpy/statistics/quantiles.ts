@@ -4,9 +4,10 @@ import { packReduceOptions, QuantileMethod } from '../../engine/abi.ts';
 import type { Axes } from '../../types.ts';
 import { type ArrayInput, toTensor } from '../arrays.ts';
 import { lazyOp, numpy } from '../call.ts';
+import { converted } from '../converted.ts';
 import { engine } from '../module.ts';
 import { array, doubles, keepDims, out } from '../parameters.ts';
-import { type AxisOptions, anyAxes, converted, overAxes } from '../reductions/options.ts';
+import { type AxisOptions, anyAxes, overAxes } from '../reductions/options.ts';
 
 export interface QuantileOptions extends AxisOptions {
   /** `'linear'` by default. Those that pick an element keep an integer dtype. */

@@ -1,9 +1,9 @@
 // Any array in a dtype that the user names.
-import { isTensor, Tensor } from '../../core.ts';
-import { MAX_RANK } from '../../engine/abi.ts';
-import type { DType } from '../../engine/dtypes.ts';
-import type { TensorLike } from '../../types.ts';
-import { toTensor } from '../arrays.ts';
+import { isTensor, Tensor } from '../core.ts';
+import { MAX_RANK } from '../engine/abi.ts';
+import type { DType } from '../engine/dtypes.ts';
+import type { TensorLike } from '../types.ts';
+import { toTensor } from './arrays.ts';
 
 const holdsTensors = (value: unknown, depth = 0): boolean =>
   Array.isArray(value)
@@ -13,7 +13,10 @@ const holdsTensors = (value: unknown, depth = 0): boolean =>
 
 /** Plain numbers go straight to `dtype`, and must fit it. A tensor is copied only if need be, or if asked. */
 export function converted(value: unknown, dtype?: DType, copy = false): Tensor {
-  if (isTensor(value)) return (value as Tensor).to(dtype ?? (value as Tensor).dtype, { copy });
+  if (isTensor(value)) {
+    const a = value as Tensor;
+    return copy || (dtype && dtype !== a.dtype) ? a.to(dtype ?? a.dtype, { copy }) : a;
+  }
   if (!dtype) return toTensor(value);
   if (ArrayBuffer.isView(value)) return toTensor(value).to(dtype);
   if (holdsTensors(value))
