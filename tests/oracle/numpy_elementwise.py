@@ -9,21 +9,18 @@ from dtypes import (
     COMPLEX,
     DTYPES,
     FLOATS,
-    HALVES,
     INTEGERS,
     LIMITS,
-    PARTS,
     STORED,
     cast,
     common_dtype,
     float_dtype,
     is_number,
-    joined,
     lanes,
     operand_as,
 )
 from inputs import EDGES, Operand
-from results import Big, any_zero, encode, exact, near, plain
+from results import any_zero, encode, exact, near, plain
 from table import case, gives, row
 
 PI = 4 * np.arctan(np.longdouble(1))

@@ -5,6 +5,8 @@ import { Tensor } from 'synor-tensor';
 import * as np from 'synor-tensor/numpy';
 import { assertAsPlain } from '../compile/support.mjs';
 
+const functions = { ...np };
+
 const UNARY = `log10 exp2 cbrt sinh cosh asin acos atan asinh acosh atanh erfc sinc deg2rad rad2deg
   signbit isinf`.split(/\s+/);
 const BINARY = ['hypot', 'logaddexp', 'copysign', 'nextafter'];
@@ -57,7 +59,7 @@ it('an element does not depend on its neighbours', () => {
       dtype,
     );
     for (const name of [...UNARY, ...BINARY]) {
-      const run = (x) => (BINARY.includes(name) ? np[name](x, x) : np[name](x));
+      const run = (x) => (BINARY.includes(name) ? functions[name](x, x) : functions[name](x));
       assert.deepEqual(run(mixed).slice('::3').toArray(), run(alone).toArray(), name);
     }
   }
@@ -110,8 +112,8 @@ describe('under compile', () => {
 
   for (const dtype of ['fp32', 'fp64', 'fp16']) {
     it(`each new kernel fuses with its neighbours, in ${dtype}`, () => {
-      for (const name of UNARY) assertFuses((a, b) => np[name](a.mul(b)).add(b), dtype);
-      for (const name of BINARY) assertFuses((a, b) => np[name](a.mul(b), b).add(a), dtype);
+      for (const name of UNARY) assertFuses((a, b) => functions[name](a.mul(b)).add(b), dtype);
+      for (const name of BINARY) assertFuses((a, b) => functions[name](a.mul(b), b).add(a), dtype);
     });
   }
 
