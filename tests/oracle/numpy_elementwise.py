@@ -318,7 +318,7 @@ def closeness(op, source):
         answer = in_numpy(op)(*args)
         return exact(answer, "bool") if op == "np.isclose" else bool(answer)
 
-    forms = [([], []), ([0.02], [0.02]), ([{"rtol": 0, "atol": 1}], [0, 1])]
+    forms = [([], []), ([0.02], [0.02]), ([{"rtol": 0, "atol": 1.05}], [0, 1.05])]
     forms += [([{"equalNan": True}], [1e-5, 1e-8, True]), ([0, [0.1], True], [0, [0.1], True])]
     for a, b in near_pairs(source):
         for args, positions in source.sample(forms, 3):
