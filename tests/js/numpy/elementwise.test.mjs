@@ -10,7 +10,6 @@ const functions = { ...np };
 const UNARY = `log10 exp2 cbrt sinh cosh asin acos atan asinh acosh atanh erfc sinc deg2rad rad2deg
   signbit isinf`.split(/\s+/);
 const BINARY = ['hypot', 'logaddexp', 'copysign', 'nextafter'];
-const byName = { ...np };
 const range = (count, at) => Array.from({ length: count }, (_, i) => at(i));
 
 describe('whole answers are exact', () => {
