@@ -1,4 +1,4 @@
-import { countOf, fail, limitArguments, show, synchronous } from '../core.ts';
+import { countOf, fail, limitArguments, show, synchronous, type Tensor } from '../core.ts';
 import { Traces } from './traces.ts';
 
 const tracesOf = new WeakMap<object, Traces>();
@@ -8,7 +8,7 @@ const tracesOf = new WeakMap<object, Traces>();
  * shapes, dtypes and other arguments, and then replays the ops, fused into loops. Arguments and results
  * are tensors and plain values, in arrays, plain objects and Maps.
  */
-export function compile<Args extends unknown[], Result>(
+export function compile<Args extends unknown[] = Tensor[], Result = unknown>(
   fn: (...args: Args) => Result,
 ): (...args: Args) => Result {
   limitArguments('compile', 1, arguments);

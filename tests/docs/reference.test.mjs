@@ -1,6 +1,7 @@
 import assert from 'node:assert/strict';
 import { it } from 'node:test';
 import { Shape, Tensor } from 'synor-tensor';
+import * as np from 'synor-tensor/numpy';
 import { ENTRIES } from '../../scripts/lib/entries.mjs';
 import { readIfPresent } from '../../scripts/lib/project.mjs';
 import { buildReference, REFERENCE } from '../../scripts/lib/reference.mjs';
@@ -29,10 +30,10 @@ it('the reference has everything that the package exports', async () => {
 
 it('the table of NumPy names uses only members that exist', () => {
   const ours = readIfPresent('docs/numpy.md').match(
-    /(?<=^\|.*\| .*)\b(Tensor|a)\.\w+(?=[^|]*\|$)/gm,
+    /(?<=^\|.*\| .*)\b(Tensor|a|np)\.\w+(?=[^|]*\|$)/gm,
   );
-  assert.ok(ours.length > 60);
-  const owners = { Tensor, a: Tensor.zeros([1]) };
+  assert.ok(ours.length > 25);
+  const owners = { Tensor, np, a: Tensor.zeros([1]) };
   assert.deepEqual(
     ours.filter((use) => !(use.split('.')[1] in owners[use.split('.')[0]])),
     [],

@@ -41,7 +41,7 @@ function runDirectly(name: string, op: Op, args: unknown[]): Tensor {
   }
 }
 
-/** Runs `op` on `(x, out)`. `plain` is the dtype of plain data, if that is not `fp32`. */
+/** @internal Runs `op` on `(x, out)`. `plain` is the dtype of plain data, if that is not `fp32`. */
 export function unary(name: string, op: Op, args: IArguments, plain?: DType): Tensor {
   if (args.length === 1 && isTensor(args[0])) return runDirectly(name, op, [args[0]]);
   return numpy(
@@ -52,7 +52,7 @@ export function unary(name: string, op: Op, args: IArguments, plain?: DType): Te
   );
 }
 
-/** The same for `(x1, x2, out)`. */
+/** @internal The same for `(x1, x2, out)`. */
 export function binary(name: string, op: Op, args: IArguments, plain?: DType): Tensor {
   const a = args[0];
   const b = args[1];

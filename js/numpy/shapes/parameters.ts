@@ -5,12 +5,13 @@ import type { Parameter } from '../../op/parameters.ts';
 /** A shape, or one number for a single axis. */
 export type ShapeInput = number | readonly number[];
 
-/** A shape that may hold a -1. */
+/** @internal A shape that may hold a -1. */
 export const shapeSpec = (name = 'shape') =>
   kind.parameter(name, 'shape', (op, _, value) =>
     shapeOf(op, typeof value === 'number' ? [value] : value),
   );
 
+/** @internal */
 export const sizes = (name = 'shape') =>
   kind.parameter(name, 'shape', (op, _, value) => {
     const shape = shapeSpec().read(op, name, value);
@@ -19,18 +20,18 @@ export const sizes = (name = 'shape') =>
     return shape;
   });
 
-/** The values of a tensor that decides a shape. Anything else stays as it is. */
+/** @internal The values of a tensor that decides a shape. Anything else stays as it is. */
 export const plainOf = (value: unknown): unknown =>
   isTensor(value) ? (value as Tensor).to('fp64').toArray() : value;
 
-/** One whole number or a list of them, as a list. */
+/** @internal One whole number or a list of them, as a list. */
 export const counts = (name: string) =>
   kind.parameter(name, 'integers', (op, _, value) => {
     const plain = plainOf(value);
     return kind.integerList(name).read(op, name, isList(plain) ? plain : [plain]);
   });
 
-/** Arrays as they were given. A tensor stands for its slices along the first axis. */
+/** @internal Arrays as they were given. A tensor stands for its slices along the first axis. */
 export const arrayList = (name: string) =>
   kind.parameter<unknown[]>(name, 'arrays', (op, _, value) =>
     Array.isArray(value) || isTensor(value)
@@ -38,7 +39,7 @@ export const arrayList = (name: string) =>
       : fail('argument', op, `${name} must be a list of arrays, not ${show(value)}`),
   );
 
-/** The arguments from `first` on as one list, so that options can follow any number of them. */
+/** @internal The arguments from `first` on as one list, so that options can follow any number of them. */
 export function gathered(given: ArrayLike<unknown>, first = 0): unknown[] {
   const last = given[given.length - 1];
   const hasOptions = given.length > first && isOptions(last);
@@ -50,7 +51,7 @@ export function gathered(given: ArrayLike<unknown>, first = 0): unknown[] {
   return leading;
 }
 
-/** One of some names. */
+/** @internal One of some names. */
 export const oneOf = <const Name extends string>(
   name: string,
   names: readonly Name[],
@@ -59,5 +60,5 @@ export const oneOf = <const Name extends string>(
   return kind.parameter(name, 'choice', (op, _, value) => names[read(op, name, value)]);
 };
 
-/** The standard's `device`, of which there is one. */
+/** @internal The standard's `device`, of which there is one. */
 export const device = () => kind.key(oneOf('device', ['cpu']));

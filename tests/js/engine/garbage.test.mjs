@@ -74,7 +74,7 @@ describe('with no dispose', { concurrency: true }, () => {
   });
 });
 
-test('live tensors may total more than a small JavaScript heap', async () => {
+it('live tensors may total more than a small JavaScript heap', async () => {
   const main = async () => {
     const { Tensor } = await import('synor-tensor');
     const x = Tensor.ones([4096]);
