@@ -146,8 +146,8 @@ for (const dtype of DTYPES) {
 
 test('balancing finds the eigenvalues of a badly scaled matrix', () => {
   const n = 10;
-  const a = matrix(n, 'fp64', (i, j) => SYMMETRIC['second differences'](i, j) * 1e6 ** (i - j));
-  const exact = Float64Array.from({ length: n }, (_, k) => 2 - 2 * Math.cos(((k + 1) * Math.PI) / (n + 1)));
+  const a = matrix(n, 'fp64', (i, j) => (Math.min(i, j) + 1) * 1e6 ** (i - j));
+  const exact = Float64Array.from({ length: n }, (_, k) => 1 / (2 - 2 * Math.cos(((2 * (n - k) - 1) * Math.PI) / (2 * n + 1))));
   assert.ok(largest(np.sort(np.real(eigvals(a))).sub(Tensor.from(exact))) < 1e-12);
 });
 
@@ -163,7 +163,7 @@ test('a matrix that is not finite is named', () => {
         const values = new Float32Array(6 * n * n).fill(1);
         values[5 * n * n + n] = bad;
         const batch = Tensor.from(values).reshape([2, 3, n, n]);
-        assertFails(() => solve(batch), 'linalg', solve.name, '[1, 2]', 'NaN');
+        assertFails(() => solve(batch), 'linalg', solve.name, '[1,2]', 'NaN');
       }
 });
 

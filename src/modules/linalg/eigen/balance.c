@@ -1,16 +1,26 @@
 #include "modules/linalg/eigen/balance.h"
 
+#include "modules/linalg/base/scalar.h"
+
 #define LARGEST_SCALE 0x1p300
 // Balancing only helps accuracy, so it may stop early.
 #define MOST_ROUNDS 100
 
-// The sum of the sizes in row or column `line`, from `first` up to `end`, off the diagonal.
+// The 2-norm of row or column `line`, from `first` up to `end`, off the diagonal.
 static __attribute__((noinline)) double weight_of(const syn_schur *form, ptrdiff_t line,
                                                   bool is_row, ptrdiff_t first, ptrdiff_t end) {
-  double sum = 0;
-  for (ptrdiff_t i = first; i < end; i++)
-    if (i != line) sum += syn_pair_size(syn_schur_element(form, is_row ? line : i, is_row ? i : line));
-  return sum;
+  double largest = 0, squares = 0;
+  for (ptrdiff_t i = first; i < end; i++) {
+    const syn_pair element = syn_schur_element(form, is_row ? line : i, is_row ? i : line);
+    const double size = syn_pair_size(element);
+    if (i == line || size == 0) continue;
+    if (size > largest) {
+      squares *= largest / size * (largest / size);
+      largest = size;
+    }
+    squares += syn_pair_square(element / largest);
+  }
+  return sqrt(squares) * largest;
 }
 
 static void swap(double *a, double *b) {
@@ -35,8 +45,8 @@ static void exchange(const syn_schur *form, ptrdiff_t a, ptrdiff_t b, int32_t *o
 static bool even_out(const syn_schur *form, ptrdiff_t line, ptrdiff_t first, ptrdiff_t end,
                      double *scale) {
   const double own = syn_pair_size(syn_schur_element(form, line, line));
-  double row = own + weight_of(form, line, true, first, end),
-         column = own + weight_of(form, line, false, first, end), factor = 1;
+  double row = syn_safe_hypot(own, weight_of(form, line, true, first, end)),
+         column = syn_safe_hypot(own, weight_of(form, line, false, first, end)), factor = 1;
   const double before = row + column;
   if (row == 0 || column == 0) return false;
   while (2 * column < row && *scale * factor < LARGEST_SCALE) factor *= 2, column *= 2, row /= 2;
