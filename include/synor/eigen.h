@@ -6,14 +6,14 @@
 
 SYN_BEGIN_DECLS
 
-// These take a square matrix [..., n, n] and give eigenvalues [..., n], and eigenvectors of length 1
-// as the columns of [..., n, n]. Integers, bools and halves compute as fp32. A matrix that is not
+// These take a square matrix [..., n, n] and give eigenvalues [..., n], and eigenvectors of length
+// 1 as the columns of [..., n, n]. Integers, bools and halves compute as fp32. A matrix that is not
 // finite, or that does not converge, gives SYN_ERROR_LINALG.
 
 // For a symmetric or Hermitian matrix, of which only one triangle is read, and only the real parts
 // of the diagonal. The eigenvalues are real and ascending, and the eigenvectors are orthogonal.
 syn_status syn_eigh(const syn_tensor *a, bool is_upper, syn_tensor *eigenvalues,
-                            syn_tensor *eigenvectors);
+                    syn_tensor *eigenvectors);
 
 // The eigenvalues of syn_eigh alone, which is faster. Their last bits may differ.
 syn_status syn_eigvalsh(const syn_tensor *a, bool is_upper, syn_tensor *out);

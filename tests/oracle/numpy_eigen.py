@@ -37,7 +37,11 @@ def any_phase(vectors, values, dtype):
 def refusals(source):
     calls = [([source.tensor("fp32", s)], "shape") for s in [(), (3,), (2, 3), (2, 0, 1)]]
     calls += [([[[1, 0], [bad, 1]]], "linalg") for bad in (math.nan, math.inf)]
-    calls += [([[[1]], "lower"], "argument"), ([[[1]], {"uplo": "L"}], "argument"), ([], "argument")]
+    calls += [
+        ([[[1]], "lower"], "argument"),
+        ([[[1]], {"uplo": "L"}], "argument"),
+        ([], "argument"),
+    ]
     for args, code in calls:
         yield {"args": gives(args, None)["args"], "error": [code]}
 

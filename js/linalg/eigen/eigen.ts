@@ -1,5 +1,16 @@
 // Eigenvalues and eigenvectors.
-import { adopt, apply, blank, call, check, computes, definition, kind, read, type Tensor } from '../../core.ts';
+import {
+  adopt,
+  apply,
+  blank,
+  call,
+  check,
+  computes,
+  definition,
+  kind,
+  read,
+  type Tensor,
+} from '../../core.ts';
 import type { ArrayInput } from '../../numpy/arrays.ts';
 import { lazyOp, numpy } from '../../numpy/call.ts';
 import { array } from '../../numpy/parameters.ts';

@@ -20,7 +20,9 @@ const adjoint = (a) => np.conj(np.matrixTranspose(a));
 
 /** A complex matrix has each element turned by the phase i² - j², which keeps the eigenvalues. */
 function matrix(n, dtype, element) {
-  const values = Float64Array.from({ length: n * n }, (_, k) => element(Math.floor(k / n), k % n, n));
+  const values = Float64Array.from({ length: n * n }, (_, k) =>
+    element(Math.floor(k / n), k % n, n),
+  );
   const real = Tensor.from(values).reshape([n, n]);
   if (!dtype.startsWith('complex')) return real.to(dtype);
   const angles = np.arange(n).to('fp64').square();
@@ -70,7 +72,10 @@ function assertEig(a, label) {
     const sizes = vector.map(({ re, im }) => Math.hypot(re, im));
     assert.ok(Math.abs(Math.hypot(...sizes) - 1) <= bound, `${label}: length`);
     const top = Math.max(...sizes) - bound;
-    assert.ok(vector.some(({ re, im }) => im === 0 && re >= top), `${label}: phase`);
+    assert.ok(
+      vector.some(({ re, im }) => im === 0 && re >= top),
+      `${label}: phase`,
+    );
   }
   if (a.dtype.startsWith('complex')) return;
   const areConjugate = (x, y) => x.re === y.re && x.im === -y.im;
@@ -79,7 +84,10 @@ function assertEig(a, label) {
     assert.ok(areConjugate(values[k], values[twin]), `${label}: pairs`);
     // A tiny imaginary part may have rounded to zero in fp32.
     if (twin === k && isSingle(a.dtype)) continue;
-    assert.ok(vectors[k].every((x, i) => areConjugate(x, vectors[twin][i])), `${label}: vectors`);
+    assert.ok(
+      vectors[k].every((x, i) => areConjugate(x, vectors[twin][i])),
+      `${label}: vectors`,
+    );
   }
 }
 
@@ -106,7 +114,7 @@ const GENERAL = {
   nilpotent: (i, j) => +(j > i),
   cycle: (i, j, n) => +(i === (j + 1) % n),
   skew: (i, j) => Math.sign(i - j),
-  'repeated rotations': (i, j) => (i ^ 1) === j ? i - j : +(j === i + 2),
+  'repeated rotations': (i, j) => ((i ^ 1) === j ? i - j : +(j === i + 2)),
   Frank: (i, j, n) => (j >= i - 1 ? n - Math.max(i, j) : 0),
   'weakly linked swaps': (i, j, n) => ((i ^ 1) === j ? 1 : 1e-9 * (i === (j + 1) % n)),
 };
@@ -114,7 +122,8 @@ const GENERAL = {
 for (const dtype of DTYPES) {
   test(`eigh is backward stable in ${dtype}`, () => {
     for (const [name, element] of Object.entries(SYMMETRIC))
-      for (const n of [1, 2, 3, 8, 9, 32, 33, 70]) assertEigh(hermitian(n, dtype, element), `${name} ${n}`);
+      for (const n of [1, 2, 3, 8, 9, 32, 33, 70])
+        assertEigh(hermitian(n, dtype, element), `${name} ${n}`);
     assertEigh(hermitian(150, dtype, noise), 'large');
   });
 
@@ -147,7 +156,10 @@ for (const dtype of DTYPES) {
 test('balancing finds the eigenvalues of a badly scaled matrix', () => {
   const n = 10;
   const a = matrix(n, 'fp64', (i, j) => (Math.min(i, j) + 1) * 1e6 ** (i - j));
-  const exact = Float64Array.from({ length: n }, (_, k) => 1 / (2 - 2 * Math.cos(((2 * (n - k) - 1) * Math.PI) / (2 * n + 1))));
+  const exact = Float64Array.from(
+    { length: n },
+    (_, k) => 1 / (2 - 2 * Math.cos(((2 * (n - k) - 1) * Math.PI) / (2 * n + 1))),
+  );
   assert.ok(largest(np.sort(np.real(eigvals(a))).sub(Tensor.from(exact))) < 1e-12);
 });
 
@@ -180,10 +192,13 @@ test('compile replays eigh and eig', () => {
 
 test('threads give the same bits', async (t) => {
   t.after(() => useThreads(1));
-  const batch = (count, n) => Tensor.from(Float32Array.from({ length: count * n * n }, noise)).reshape([count, n, n]);
+  const batch = (count, n) =>
+    Tensor.from(Float32Array.from({ length: count * n * n }, noise)).reshape([count, n, n]);
   const inputs = [batch(1001, 4), batch(40, 12), batch(1, 260)];
   const solveAll = () =>
-    [...inputs.map((a) => eigh(a)), eig(inputs[1])].map(({ eigenvectors }) => eigenvectors.toArray());
+    [...inputs.map((a) => eigh(a)), eig(inputs[1])].map(({ eigenvectors }) =>
+      eigenvectors.toArray(),
+    );
   const expected = solveAll();
   await useThreads(2);
   // Ops stay on this thread until the workers have linked the module too.

@@ -50,7 +50,8 @@ static bool even_out(const syn_schur *form, ptrdiff_t line, ptrdiff_t first, ptr
   const double before = row + column;
   if (row == 0 || column == 0) return false;
   while (2 * column < row && *scale * factor < LARGEST_SCALE) factor *= 2, column *= 2, row /= 2;
-  while (column > 2 * row && *scale * factor > 1 / LARGEST_SCALE) factor /= 2, column /= 2, row *= 2;
+  while (column > 2 * row && *scale * factor > 1 / LARGEST_SCALE)
+    factor /= 2, column /= 2, row *= 2;
   if (row + column >= 0.95 * before) return false;
   *scale *= factor;
   for (ptrdiff_t i = 0; i < form->size; i++)
@@ -80,6 +81,7 @@ void syn_balance(const syn_schur *form, double *scales, int32_t *origins) {
   bool has_changed = true;
   for (int round = 0; has_changed && round < MOST_ROUNDS; round++) {
     has_changed = false;
-    for (ptrdiff_t i = first; i < end; i++) has_changed |= even_out(form, i, first, end, scales + i);
+    for (ptrdiff_t i = first; i < end; i++)
+      has_changed |= even_out(form, i, first, end, scales + i);
   }
 }

@@ -50,7 +50,8 @@ static void normalize(ptrdiff_t n, double *vector, bool is_real) {
   top[1] = 0;
   for (ptrdiff_t i = 0; is_real && i < n; i++) vector[2 * i + 1] = 0;
   const double length = vectors->norm(n, vector);
-  for (ptrdiff_t i = 0; i < 2 * n; i += 2) syn_store_pair(vector + i, syn_load_pair(vector + i) / length);
+  for (ptrdiff_t i = 0; i < 2 * n; i += 2)
+    syn_store_pair(vector + i, syn_load_pair(vector + i) / length);
 }
 
 // `room` holds two complex vectors.

@@ -95,7 +95,7 @@ static syn_status solve_one(const syn_eigen_job *job, ptrdiff_t index, char *roo
                                    syn_is_single(dtype) ? FLT_EPSILON / 64 : DBL_EPSILON / 2};
   tridiagonalize(work, &reduced, taus);
   for (ptrdiff_t i = 0; job->vectors && i < n; i++) reduced.vectors[i * n + i] = 1;
-  const syn_status status = job->allocates                      ? syn_divide_tridiagonal(&reduced, spare)
+  const syn_status status = job->allocates ? syn_divide_tridiagonal(&reduced, spare)
                             : syn_iterate_tridiagonal(&reduced) ? SYN_OK
                                                                 : SYN_ERROR_LINALG;
   if (status == SYN_ERROR_LINALG) return syn_mark_fault(job, index, SYN_NOT_CONVERGED);

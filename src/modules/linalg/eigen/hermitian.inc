@@ -1,5 +1,6 @@
-// The loops of hermitian.c, for one dtype. A working matrix is column-major, with zeros up to a whole
-// vector on both axes. It holds the lower triangle, and whole squares of LANES along the diagonal.
+// The loops of hermitian.c, for one dtype. A working matrix is column-major, with zeros up to a
+// whole vector on both axes. It holds the lower triangle, and whole squares of LANES along the
+// diagonal.
 
 static void NAME(load)(ptrdiff_t n, const void *source, bool is_upper, void *work, ptrdiff_t step) {
   const T *from = source;
@@ -30,7 +31,8 @@ static void NAME(update)(ptrdiff_t first, ptrdiff_t step, void *work, void *vect
       by_w[c] = v_factor(t_conj(w[j + c]));
       by_u[c] = v_factor(u[j + c]);
       T *at = columns + c * step + i;
-      const V a = v_sub(v_load(at), v_add(v_times(by_w[c], v_load(v + i)), v_times(by_v[c], v_load(w + i))));
+      const V a = v_sub(v_load(at),
+                        v_add(v_times(by_w[c], v_load(v + i)), v_times(by_v[c], v_load(w + i))));
       v_store(at, a);
       sums[c] = v_mul(v_conj(a), v_load(u + i));
     }
@@ -56,7 +58,8 @@ static void NAME(update)(ptrdiff_t first, ptrdiff_t step, void *work, void *vect
 // Row order[k] of real `rows` becomes column `k`.
 static void NAME(gather)(ptrdiff_t n, const double *rows, const int32_t *order, void *target) {
   for (ptrdiff_t k = 0; k < n; k++)
-    for (ptrdiff_t i = 0; i < n; i++) ((T *)target)[k * n + i] = t_make((R)rows[order[k] * n + i], 0);
+    for (ptrdiff_t i = 0; i < n; i++)
+      ((T *)target)[k * n + i] = t_make((R)rows[order[k] * n + i], 0);
 }
 
 static const hermitian_loops NAME(loops) = {NAME(load), NAME(update), NAME(gather)};

@@ -1,5 +1,5 @@
-// Tiny real symmetric matrices, one in each lane of a vector. At these sizes Jacobi's rotations win,
-// as they take the same steps for every matrix.
+// Tiny real symmetric matrices, one in each lane of a vector. At these sizes Jacobi's rotations
+// win, as they take the same steps for every matrix.
 #pragma once
 
 #include "modules/linalg/eigen/each_matrix.h"

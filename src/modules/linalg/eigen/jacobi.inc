@@ -45,10 +45,11 @@ static syn_status NAME(solve_lanes)(const syn_eigen_job *job, ptrdiff_t first, c
   V largest = v_splat(0);
   for (ptrdiff_t i = 0; i < n; i++)
     for (ptrdiff_t j = 0; j <= i; j++) {
-      const R *from = (const R *)job->input + first * n * n + (job->is_upper ? j * n + i : i * n + j);
+      const R *from =
+          (const R *)job->input + first * n * n + (job->is_upper ? j * n + i : i * n + j);
       LANE element = {0};
-      SYN_UNROLL for (ptrdiff_t lane = 0; lane < LANES; lane++)
-        element[lane] = from[syn_min(lane, count - 1) * n * n];
+      SYN_UNROLL for (ptrdiff_t lane = 0; lane < LANES; lane++) element[lane] =
+          from[syn_min(lane, count - 1) * n * n];
       a[i * n + j] = a[j * n + i] = element;
       largest = REALS(max)(largest, REALS(abs)((V)element));
     }

@@ -63,8 +63,10 @@ SYN_INLINE void reflect_twos(const mirror *by, double *x, ptrdiff_t apart, ptrdi
 // The same for real triples, whose count is rounded up to an even one.
 static __attribute__((noinline)) void reflect_real(const mirror *by, double *x, ptrdiff_t apart,
                                                    ptrdiff_t step, ptrdiff_t count) {
-  if (step == 1) reflect_twos(by, x, apart, 1, count, true);
-  else reflect_twos(by, x, 1, step, count, false);
+  if (step == 1)
+    reflect_twos(by, x, apart, 1, count, true);
+  else
+    reflect_twos(by, x, 1, step, count, false);
 }
 
 static void set(const syn_schur *form, ptrdiff_t row, ptrdiff_t column, syn_pair value) {

@@ -8,7 +8,7 @@ typedef struct syn_secular {
   const double *poles; // D, strictly ascending and no larger than 1
   const double *z;     // of length at most 1, and with no negligible element
   double rho, epsilon;
-  const int32_t *places; // where each element of an eigenvector goes
+  const int32_t *places;   // where each element of an eigenvector goes
   double *roots, *vectors; // the results; `vectors` has `count` rows of `count`
   double *room;            // for 2 * count
 } syn_secular;
