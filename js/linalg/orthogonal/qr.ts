@@ -1,0 +1,53 @@
+// The QR decomposition.
+import {
+  adopt, apply, blank, call, check, computes, definition, kind, read, type Tensor,
+} from '../../core.ts';
+import type { ArrayInput } from '../../numpy/arrays.ts';
+import { lazyOp, numpy } from '../../numpy/call.ts';
+import { array } from '../../numpy/parameters.ts';
+import { engine } from '../module.ts';
+
+export type QrMode = 'reduced' | 'complete' | 'r';
+
+export interface QrResult {
+  /** Has orthonormal columns. */
+  Q: Tensor;
+  /** Upper triangular, with a real diagonal. */
+  R: Tensor;
+}
+
+const qrOp = () =>
+  lazyOp('qr', () =>
+    definition('computes', [kind.tensor('a'), kind.flag('complete')], (op, [a, isComplete]) =>
+      call(op, () => {
+        const [q, r] = [blank(), blank()];
+        check(op, engine().syn_qr(read(a), isComplete, q, r));
+        return { Q: adopt(q), R: adopt(r) };
+      }),
+    ),
+  );
+
+const triangleOp = () =>
+  lazyOp('qrTriangle', () =>
+    computes([kind.tensor('a')], (result, a) => engine().syn_qr_triangle(read(a), result)),
+  );
+
+/** `a = Q R`. The mode `'complete'` makes `Q` square, and `'r'` gives only `R`. */
+export function qr(
+  a: ArrayInput,
+  mode?: 'reduced' | 'complete' | { mode?: 'reduced' | 'complete' },
+): QrResult;
+export function qr(a: ArrayInput, mode: 'r' | { mode: 'r' }): Tensor;
+export function qr(a: ArrayInput, mode?: QrMode | { mode?: QrMode }): QrResult | Tensor;
+export function qr(): QrResult | Tensor {
+  const modes = { reduced: 0, complete: 1, r: 2 };
+  return numpy(
+    'qr',
+    arguments,
+    () => [array('a'), kind.positionOrKey(kind.choice('mode', modes), modes.reduced)],
+    (a, mode) =>
+      mode === modes.r
+        ? apply<Tensor>(triangleOp(), undefined, [a])
+        : apply<QrResult>(qrOp(), undefined, [a, mode === modes.complete]),
+  );
+}
