@@ -10,17 +10,17 @@
 // Up to this many elements, a plain loop copies faster than the core can start to.
 enum { FEW_ELEMENTS = 144 };
 
-void *syn_take(syn_arena *arena, uint64_t bytes) {
+void *syn_arena_take(syn_arena *arena, uint64_t bytes) {
   char *taken = arena->bytes ? arena->bytes + arena->used : NULL;
   arena->used += (bytes + 15) / 16 * 16;
   return taken;
 }
 
-syn_matrix syn_take_matrix(syn_arena *arena, ptrdiff_t rows, ptrdiff_t cols, syn_dtype dtype) {
+syn_matrix syn_arena_matrix(syn_arena *arena, ptrdiff_t rows, ptrdiff_t cols, syn_dtype dtype) {
   syn_matrix m = syn_matrix_over(NULL, rows, cols, dtype, SYN_BY_COLUMNS);
   // Columns that are a large power of two apart would compete for the same lines of the cache.
   if (rows && rows % 128 == 0) m.col_step += 64 / m.width;
-  m.data = syn_take(arena, (uint64_t)m.col_step * (uint64_t)cols * (uint64_t)m.width);
+  m.data = syn_arena_take(arena, (uint64_t)m.col_step * (uint64_t)cols * (uint64_t)m.width);
   return m;
 }
 

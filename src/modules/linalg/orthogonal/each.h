@@ -10,9 +10,9 @@ typedef struct syn_arena {
   uint64_t used;
 } syn_arena;
 
-void *syn_take(syn_arena *arena, uint64_t bytes);
+void *syn_arena_take(syn_arena *arena, uint64_t bytes);
 // Column-major.
-syn_matrix syn_take_matrix(syn_arena *arena, ptrdiff_t rows, ptrdiff_t cols, syn_dtype dtype);
+syn_matrix syn_arena_matrix(syn_arena *arena, ptrdiff_t rows, ptrdiff_t cols, syn_dtype dtype);
 
 typedef struct syn_task {
   const syn_batch *batch;

@@ -12,10 +12,10 @@ static syn_status factor(syn_task *task) {
   const bool has_basis = batch->result_count > BASIS;
   const syn_matrix r = syn_batch_output(batch, TRIANGLE, task->index);
   const ptrdiff_t count = syn_min(batch->rows, batch->cols);
-  syn_matrix a = syn_take_matrix(&task->arena, batch->rows, batch->cols, batch->dtype);
+  syn_matrix a = syn_arena_matrix(&task->arena, batch->rows, batch->cols, batch->dtype);
   const syn_matrix q =
-      syn_take_matrix(&task->arena, batch->rows, has_basis ? r.rows : 0, batch->dtype);
-  syn_scalar *taus = syn_take(&task->arena, (uint64_t)count * sizeof *taus);
+      syn_arena_matrix(&task->arena, batch->rows, has_basis ? r.rows : 0, batch->dtype);
+  syn_scalar *taus = syn_arena_take(&task->arena, (uint64_t)count * sizeof *taus);
   if (!task->arena.bytes) return SYN_OK;
 
   const double scale = syn_load_scaled(a, task->input);

@@ -26,22 +26,22 @@ static void take_space(syn_task *task, workspace *w) {
   const ptrdiff_t m = syn_max(batch->rows, batch->cols), n = syn_min(batch->rows, batch->cols);
   const bool has_vectors = batch->result_count > LEFT, is_full = *(const bool *)task->options;
   const uint64_t count = (uint64_t)n;
-  w->a = w->reduction.left = syn_take_matrix(arena, m, n, dtype);
-  w->u = syn_take_matrix(arena, has_vectors ? m : 0, is_full ? m : n, dtype);
-  w->v = syn_take_matrix(arena, has_vectors ? n : 0, n, dtype);
+  w->a = w->reduction.left = syn_arena_matrix(arena, m, n, dtype);
+  w->u = syn_arena_matrix(arena, has_vectors ? m : 0, is_full ? m : n, dtype);
+  w->v = syn_arena_matrix(arena, has_vectors ? n : 0, n, dtype);
   w->taus = NULL;
   if (m - n > n / 4 + 8) {
-    w->taus = syn_take(arena, count * sizeof *w->taus);
-    w->reduction.left = syn_take_matrix(arena, n, n, dtype);
+    w->taus = syn_arena_take(arena, count * sizeof *w->taus);
+    w->reduction.left = syn_arena_matrix(arena, n, n, dtype);
   }
-  w->reduction.right = syn_take_matrix(arena, syn_max(n - 1, 0), n, dtype);
-  w->reduction.left_taus = syn_take(arena, count * sizeof *w->taus);
-  w->reduction.right_taus = syn_take(arena, count * sizeof *w->taus);
-  w->reduction.column = syn_take(arena, (uint64_t)w->reduction.left.rows * SYN_MAX_WIDTH);
+  w->reduction.right = syn_arena_matrix(arena, syn_max(n - 1, 0), n, dtype);
+  w->reduction.left_taus = syn_arena_take(arena, count * sizeof *w->taus);
+  w->reduction.right_taus = syn_arena_take(arena, count * sizeof *w->taus);
+  w->reduction.column = syn_arena_take(arena, (uint64_t)w->reduction.left.rows * SYN_MAX_WIDTH);
   w->b.size = n;
-  w->b.diagonal = syn_take(arena, count * sizeof(double));
-  w->b.above = syn_take(arena, count * sizeof(double));
-  w->queues = syn_take(arena, count * 2 * QUEUED_SWEEPS * sizeof *w->queues);
+  w->b.diagonal = syn_arena_take(arena, count * sizeof(double));
+  w->b.above = syn_arena_take(arena, count * sizeof(double));
+  w->queues = syn_arena_take(arena, count * 2 * QUEUED_SWEEPS * sizeof *w->queues);
 }
 
 static syn_status reduce(const workspace *w) {
