@@ -48,8 +48,14 @@ function shrunk(name: string, input: Tensor): [a: Tensor, factor: Tensor] {
     fail('shape', name, `needs a matrix or a batch of them, not shape ${show(input.shape)}`);
   const dtype = promote(input.dtype, 'fp32');
   const a = input.dtype === dtype ? input : input.to(dtype);
-  const isHuge = a.abs().gt(isDouble(dtype) ? 1e300 : 1e30).any([-2, -1]);
-  const factor = Tensor.ones([], partOf(dtype)).expand(isHuge.shape).maskedFill(isHuge, 2 ** -20).unsqueeze(-1);
+  const isHuge = a
+    .abs()
+    .gt(isDouble(dtype) ? 1e300 : 1e30)
+    .any([-2, -1]);
+  const factor = Tensor.ones([], partOf(dtype))
+    .expand(isHuge.shape)
+    .maskedFill(isHuge, 2 ** -20)
+    .unsqueeze(-1);
   return [a.mul(factor.unsqueeze(-1)), factor];
 }
 
@@ -87,13 +93,22 @@ export function lstsq(): LstsqResult {
       const [rows, cols] = a.shape.slice(-2);
       const b = right.ndim === 1 ? right.unsqueeze(-1) : right;
       if (b.shape.at(-2) !== rows)
-        fail('shape', 'lstsq', `b ${show(right.shape)} must have as many rows as a ${show(a.shape)}`);
+        fail(
+          'shape',
+          'lstsq',
+          `b ${show(right.shape)} must have as many rows as a ${show(a.shape)}`,
+        );
       const { U, S, Vh } = svd(a, false);
       const share = rcond === undefined ? noiseOf(a) : rcond < 0 ? Number.EPSILON / 2 : rcond;
       const isKept = significant('lstsq', S, share);
-      const along = Tensor.where(isKept.unsqueeze(-1), adjoint(U).matmul(b), 0);
-      const weights = along.div(Tensor.where(isKept, S, 1).unsqueeze(-1));
-      const x = adjoint(Vh).matmul(weights).mul(factor.unsqueeze(-1));
+      const [toValues, toSolution] = [adjoint(U), adjoint(Vh)];
+      const divisors = Tensor.where(isKept, S, 1).unsqueeze(-1);
+      const kept = (y: Tensor) => Tensor.where(isKept.unsqueeze(-1), toValues.matmul(y), 0);
+      const solved = (along: Tensor) => toSolution.matmul(along.div(divisors));
+      const along = kept(b);
+      const rough = solved(along);
+      // One step of refinement wins back the digits that columns of unlike sizes cost.
+      const x = rough.add(solved(kept(b.sub(a.matmul(rough))))).mul(factor.unsqueeze(-1));
       const residuals =
         rows > cols
           ? b.sub(U.matmul(along)).abs().square().sum(-2)

@@ -1,6 +1,15 @@
 // The QR decomposition.
 import {
-  adopt, apply, blank, call, check, computes, definition, kind, read, type Tensor,
+  adopt,
+  apply,
+  blank,
+  call,
+  check,
+  computes,
+  definition,
+  kind,
+  read,
+  type Tensor,
 } from '../../core.ts';
 import type { ArrayInput } from '../../numpy/arrays.ts';
 import { lazyOp, numpy } from '../../numpy/call.ts';
@@ -21,7 +30,7 @@ const qrOp = () =>
     definition('computes', [kind.tensor('a'), kind.flag('complete')], (op, [a, isComplete]) =>
       call(op, () => {
         const [q, r] = [blank(), blank()];
-        check(op, engine().syn_qr(read(a), isComplete, q, r));
+        check(op, engine().syn_qr(read(a), +isComplete, q, r));
         return { Q: adopt(q), R: adopt(r) };
       }),
     ),

@@ -1,6 +1,15 @@
 // The singular value decomposition.
 import {
-  adopt, apply, blank, call, check, computes, definition, kind, read, type Tensor,
+  adopt,
+  apply,
+  blank,
+  call,
+  check,
+  computes,
+  definition,
+  kind,
+  read,
+  type Tensor,
 } from '../../core.ts';
 import type { ArrayInput } from '../../numpy/arrays.ts';
 import { lazyOp, numpy } from '../../numpy/call.ts';
@@ -32,7 +41,7 @@ const svdOp = () =>
     definition('computes', [kind.tensor('a'), kind.flag('fullMatrices')], (op, [a, isFull]) =>
       call(op, () => {
         const [u, s, vh] = [blank(), blank(), blank()];
-        check(op, engine().syn_svd(read(a), isFull, u, s, vh));
+        check(op, engine().syn_svd(read(a), +isFull, u, s, vh));
         return { U: adopt(u), S: adopt(s), Vh: adopt(vh) };
       }),
     ),

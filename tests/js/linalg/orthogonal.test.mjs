@@ -30,7 +30,10 @@ function mirror(size, dtype) {
 
 const withValues = (m, n, dtype, values) =>
   mirror(m, dtype).matmul(eye(m, n).mul(values)).matmul(mirror(n, dtype));
-const grades = (count, dtype) => steps(count).mul((3 * Math.log(epsilonOf(dtype))) / count).exp();
+const grades = (count, dtype) =>
+  steps(count)
+    .mul((3 * Math.log(epsilonOf(dtype))) / count)
+    .exp();
 
 const KINDS = {
   random: (m, n, dtype) => random([m, n], dtype),
@@ -39,17 +42,49 @@ const KINDS = {
   'rank 2': (m, n, dtype) => random([m, 2], dtype).matmul(random([2, n], dtype)),
   ones: (m, n) => Tensor.ones([m, n], 'fp64'),
   zeros: (m, n) => Tensor.zeros([m, n], 'fp64'),
-  clustered: (m, n, dtype) => withValues(m, n, dtype, steps(n).mul(3 * epsilonOf(dtype)).add(1)),
+  clustered: (m, n, dtype) =>
+    withValues(
+      m,
+      n,
+      dtype,
+      steps(n)
+        .mul(3 * epsilonOf(dtype))
+        .add(1),
+    ),
   defective: (m, n) => steps(m).unsqueeze(1).add(1).eq(steps(n)).to('fp64'),
   huge: (m, n, dtype) => random([m, n], dtype).mul(isSingle(dtype) ? 1e36 : 1e305),
   tiny: (m, n, dtype) => random([m, n], dtype).mul(isSingle(dtype) ? 1e-36 : 1e-305),
   'subnormal but for a column': (m, n, dtype) =>
-    random([m, n], dtype).mul(steps(n).eq(0).to('fp64').add(isSingle(dtype) ? 1e-42 : 1e-320)),
+    random([m, n], dtype).mul(
+      steps(n)
+        .eq(0)
+        .to('fp64')
+        .add(isSingle(dtype) ? 1e-42 : 1e-320),
+    ),
 };
 
 // On both sides of the plain copy, QR first, blocks, a last short block and split panels.
-const SMALL = [[1, 1], [1, 5], [5, 1], [2, 2], [3, 3], [4, 4], [7, 8], [12, 12], [13, 12], [18, 8], [19, 8], [8, 19]];
-const LARGE = [[48, 48], [49, 49], [70, 97], [128, 66], [2049, 17]];
+const SMALL = [
+  [1, 1],
+  [1, 5],
+  [5, 1],
+  [2, 2],
+  [3, 3],
+  [4, 4],
+  [7, 8],
+  [12, 12],
+  [13, 12],
+  [18, 8],
+  [19, 8],
+  [8, 19],
+];
+const LARGE = [
+  [48, 48],
+  [49, 49],
+  [70, 97],
+  [128, 66],
+  [2049, 17],
+];
 
 function assertSmall(error, size, a, label) {
   const bound = 8 * Math.min(Math.max(...a.shape.slice(-2)), 128) * epsilonOf(a.dtype) * size;
@@ -128,12 +163,16 @@ describe('svd', () => {
   });
 
   it('refuses what is not finite, and names its place', () => {
-    const bad = [[1, 2, 3], [4, Infinity, 6], [7, 8, 9]];
+    const bad = [
+      [1, 2, 3],
+      [4, Infinity, 6],
+      [7, 8, 9],
+    ];
     for (const f of [qr, svd, svdvals, pinv, matrixRank, (a) => lstsq(a, [1, 2, 3])]) {
       assertFails(() => f(bad), 'linalg', 'infinity');
       const batch = Tensor.ones([2, 3, 3, 3]);
       batch.slice(1, 2, 0).fill(NaN);
-      assertFails(() => f(batch), 'linalg', '[1, 2]');
+      assertFails(() => f(batch), 'linalg', '[1,2]');
     }
   });
 
@@ -148,7 +187,10 @@ describe('svd', () => {
   });
 
   it('gives the same bits on two threads', async () => {
-    const inputs = [[200, 180], [3000, 4, 4]].map((shape) => random(shape, 'fp32').to('fp32'));
+    const inputs = [
+      [200, 180],
+      [3000, 4, 4],
+    ].map((shape) => random(shape, 'fp32').to('fp32'));
     const run = () => inputs.flatMap((a) => Object.values({ ...qr(a), ...svd(a) }));
     const expected = run();
     await useThreads(2);
@@ -192,15 +234,26 @@ describe('least squares', () => {
   });
 
   it('does not assume a full rank', () => {
-    const a = [[1, 2], [2, 4], [3, 6]];
+    const a = [
+      [1, 2],
+      [2, 4],
+      [3, 6],
+    ];
     const { x, rank } = lstsq(a, [5, 10, 15]);
     assertRelative(x, [1, 2], 1e-6);
     assert.equal(rank.item(), 1);
-    assertRelative(pinv(a), [1, 2, 3, 2, 4, 6].map((each) => each / 70), 1e-5);
+    assertRelative(
+      pinv(a),
+      [1, 2, 3, 2, 4, 6].map((each) => each / 70),
+      1e-5,
+    );
   });
 
   it('copes where the largest singular value overflows', () => {
-    for (const [dtype, size] of [['fp32', 2 ** 127], ['fp64', 2 ** 1023]]) {
+    for (const [dtype, size] of [
+      ['fp32', 2 ** 127],
+      ['fp64', 2 ** 1023],
+    ]) {
       const a = Tensor.full([2, 2], size, dtype);
       assert.equal(matrixRank(a).item(), 1);
       assertRelative(pinv(a).mul(size), [0.25, 0.25, 0.25, 0.25], 1e-5);

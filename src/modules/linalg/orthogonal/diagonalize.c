@@ -53,7 +53,8 @@ static __attribute__((noinline)) void sweep_unshifted(const block *b) {
   d[b->last] = end * left.c, e[b->last - b->step] = end * left.s;
 }
 
-// The smaller singular value of the last 2 x 2. The matrix is scaled so that these squares are safe.
+// The smaller singular value of the last 2 x 2. The matrix is scaled so that these squares are
+// safe.
 static double shift_of(const block *b) {
   const double f = fabs(b->d[b->last - b->step]), g = b->e[b->last - b->step],
                h = fabs(b->d[b->last]);
