@@ -33,7 +33,7 @@ def refused(args, code):
 
 
 def dominant(source, dtype, shape, shuffles=True):
-    """Well conditioned, in any layout. Shuffled rows differ in each matrix, and so do its pivots."""
+    """Well conditioned, in any layout. Each matrix has its own order of rows, and so of pivots."""
     a = source.tensor(dtype, shape, source.choice(STORAGES[:4]), "small")
     for place in np.ndindex(shape[:-2]):
         rows = list(range(shape[-2]))

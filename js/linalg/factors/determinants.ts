@@ -15,6 +15,7 @@ import type { ArrayInput } from '../../numpy/arrays.ts';
 import { lazyOp, numpy } from '../../numpy/call.ts';
 import { array } from '../../numpy/parameters.ts';
 import { engine } from '../module.ts';
+import { areTensors } from './direct.ts';
 
 export interface SlogdetResult {
   /** 1, -1 or a complex number of modulus 1; 0 for a singular matrix. */
@@ -42,6 +43,7 @@ const slogdetOp = () =>
 /** The determinant of each matrix: 0 for a singular one, and NaN for one that is not finite. */
 export function det(a: ArrayInput): Tensor;
 export function det(): Tensor {
+  if (areTensors(arguments, 1)) return apply(detOp(), undefined, arguments);
   return numpy(
     'det',
     arguments,

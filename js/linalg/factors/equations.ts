@@ -4,6 +4,7 @@ import { type ArrayInput, together } from '../../numpy/arrays.ts';
 import { lazyOp, numpy } from '../../numpy/call.ts';
 import { array, given } from '../../numpy/parameters.ts';
 import { engine } from '../module.ts';
+import { areTensors } from './direct.ts';
 
 export interface TriangularOptions {
   /** Whether to read the lower triangle of `a`; by default, the upper one is read. */
@@ -36,6 +37,7 @@ const invOp = () =>
 /** The `x` with `a @ x = b`. A 1-d `b` is one vector; any other is matrices, and batches broadcast. */
 export function solve(a: ArrayInput, b: ArrayInput): Tensor;
 export function solve(): Tensor {
+  if (areTensors(arguments, 2)) return apply(solveOp(), undefined, arguments);
   return numpy(
     'solve',
     arguments,
@@ -63,6 +65,7 @@ export function solveTriangular(): Tensor {
 /** The inverse of each matrix. To apply it to something, `solve` is faster and more accurate. */
 export function inv(a: ArrayInput): Tensor;
 export function inv(): Tensor {
+  if (areTensors(arguments, 1)) return apply(invOp(), undefined, arguments);
   return numpy(
     'inv',
     arguments,

@@ -15,6 +15,7 @@ import type { ArrayInput } from '../../numpy/arrays.ts';
 import { lazyOp, numpy } from '../../numpy/call.ts';
 import { array } from '../../numpy/parameters.ts';
 import { engine } from '../module.ts';
+import { areTensors } from './direct.ts';
 
 export interface LuResult {
   /** A permutation matrix, which is real. */
@@ -38,7 +39,7 @@ const luOp = () =>
 
 const choleskyOp = () =>
   lazyOp('cholesky', () =>
-    computes([kind.tensor('a'), kind.flag('upper')], (result, a, isUpper) =>
+    computes([kind.tensor('a'), kind.optional(kind.flag('upper'), false)], (result, a, isUpper) =>
       engine().syn_cholesky(read(a), +isUpper, result),
     ),
   );
@@ -57,6 +58,7 @@ export function lu(): LuResult {
 /** The lower triangle `L` with `a = L @ Lᴴ`, or with `upper`, `Lᴴ`. Only that triangle of `a` is read. */
 export function cholesky(a: ArrayInput, upper?: boolean | { upper?: boolean }): Tensor;
 export function cholesky(): Tensor {
+  if (areTensors(arguments, 1)) return apply(choleskyOp(), undefined, arguments);
   return numpy(
     'cholesky',
     arguments,

@@ -1,7 +1,6 @@
 #include "modules/linalg/base/batch.h"
 
 #include "base/dtype.h"
-#include "compute/copy.h"
 #include "compute/temporary.h"
 #include "ops/result.h"
 
@@ -64,19 +63,17 @@ syn_status syn_batch_work(syn_batch *batch, ptrdiff_t rows, ptrdiff_t cols, syn_
 void syn_batch_copy(const syn_batch *batch, const syn_tensor *source, ptrdiff_t index,
                     syn_matrix work) {
   if (!work.rows || !work.cols) return;
-  syn_tensor from = *source;
   const int rank = source->rank - 2;
+  const ptrdiff_t width = syn_width(source->dtype);
+  ptrdiff_t offset = source->offset;
   for (int back = 1; back <= rank; back++) {
     const int32_t size = batch->shape.sizes[batch->shape.rank - back];
-    if (source->shape[rank - back] > 1)
-      from.offset += (int32_t)(index % size) * source->strides[rank - back];
+    if (source->shape[rank - back] > 1) offset += index % size * source->strides[rank - back];
     index /= size;
   }
-  from.rank = 2;
-  for (int i = 0; i < 2; i++)
-    from.shape[i] = source->shape[rank + i], from.strides[i] = source->strides[rank + i];
-  const syn_tensor to = syn_matrix_tensor(work);
-  syn_copy_into(&to, &from);
+  const int32_t *sizes = source->shape + rank, *steps = source->strides + rank;
+  syn_matrix_copy(work, (syn_matrix){(char *)source->base + offset * width, sizes[0], sizes[1],
+                                     steps[0], steps[1], width, source->dtype});
 }
 
 // Halving keeps the copies large, and so fast.

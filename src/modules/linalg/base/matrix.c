@@ -4,8 +4,12 @@
 #include "compute/copy.h"
 #include "compute/gemm.h"
 #include "compute/temporary.h"
+#include "kernels/copy.h"
 #include "layout/strides.h"
 #include "modules/linalg/base/vectors.h"
+
+// Up to this many elements, a copy costs less than planning its tiles.
+enum { FEW_ELEMENTS = 4096 };
 
 syn_matrix syn_matrix_over(void *data, ptrdiff_t rows, ptrdiff_t cols, syn_dtype dtype,
                            syn_major major) {
@@ -54,17 +58,39 @@ static syn_matrix as_runs(syn_matrix m) {
   return m;
 }
 
+static syn_window window_on(syn_matrix m) {
+  return (syn_window){m.data, m.row_step * m.width, m.col_step * m.width};
+}
+
 void syn_matrix_copy(syn_matrix target, syn_matrix source) {
   if (!target.rows || !target.cols) return;
-  const syn_tensor to = syn_matrix_tensor(target), from = syn_matrix_tensor(source);
-  syn_copy_into(&to, &from);
+  if (target.dtype == source.dtype && target.rows * target.cols <= FEW_ELEMENTS &&
+      target.rows == source.rows && target.cols == source.cols) {
+    syn_copy_2d(window_on(target), window_on(source), target.rows, target.cols, target.width);
+  } else {
+    const syn_tensor to = syn_matrix_tensor(target), from = syn_matrix_tensor(source);
+    syn_copy_into(&to, &from);
+  }
   if (source.is_conjugated) syn_matrix_conjugate(target);
+}
+
+// memset calls out of wasm, which is slow for short runs. `bytes` is a multiple of 4.
+static void clear(char *run, ptrdiff_t bytes) {
+  if (bytes > 512) {
+    memset(run, 0, (size_t)bytes);
+    return;
+  }
+  // The compiler would turn stores of a constant back into memset.
+  const volatile int32_t hidden = 0;
+  const v128_t zeros = wasm_i32x4_splat(hidden);
+  for (; bytes >= SYN_VECTOR; bytes -= SYN_VECTOR, run += SYN_VECTOR) wasm_v128_store(run, zeros);
+  if (bytes & 8) wasm_v128_store64_lane(run, zeros, 0);
+  if (bytes & 4) wasm_v128_store32_lane(run + bytes - 4, zeros, 0);
 }
 
 void syn_matrix_reset(syn_matrix m, double diagonal) {
   const syn_matrix runs = as_runs(m);
-  for (ptrdiff_t i = 0; i < runs.rows; i++)
-    memset(syn_at(runs, i, 0), 0, (size_t)(runs.cols * m.width));
+  for (ptrdiff_t i = 0; i < runs.rows; i++) clear(syn_at(runs, i, 0), runs.cols * m.width);
   for (ptrdiff_t i = 0; i < syn_min(m.rows, m.cols); i++)
     syn_set_entry(m, i, i, syn_real_scalar(diagonal));
 }
@@ -87,10 +113,9 @@ void syn_matrix_conjugate(syn_matrix m) {
 void syn_zero_upper(syn_matrix m) {
   if (m.col_step == 1)
     for (ptrdiff_t i = 0; i < syn_min(m.rows, m.cols - 1); i++)
-      memset(syn_at(m, i, i + 1), 0, (size_t)((m.cols - 1 - i) * m.width));
+      clear(syn_at(m, i, i + 1), (m.cols - 1 - i) * m.width);
   else
-    for (ptrdiff_t j = 1; j < m.cols; j++)
-      memset(syn_at(m, 0, j), 0, (size_t)(syn_min(j, m.rows) * m.width));
+    for (ptrdiff_t j = 1; j < m.cols; j++) clear(syn_at(m, 0, j), syn_min(j, m.rows) * m.width);
 }
 
 double syn_matrix_largest(syn_matrix m) {

@@ -22,6 +22,9 @@ typedef enum syn_major { SYN_BY_ROWS, SYN_BY_COLUMNS } syn_major;
 syn_matrix syn_matrix_over(void *data, ptrdiff_t rows, ptrdiff_t cols, syn_dtype dtype,
                            syn_major major);
 
+// A leading dimension for lines of `length` that keeps them out of each other's cache sets.
+static inline ptrdiff_t syn_padded(ptrdiff_t length) { return length % 64 ? length : length + 16; }
+
 // Uninitialised. Release `*storage`, which is NULL after a failure.
 syn_status syn_matrix_new(ptrdiff_t rows, ptrdiff_t cols, syn_dtype dtype, syn_major major,
                           syn_storage **storage, syn_matrix *matrix);

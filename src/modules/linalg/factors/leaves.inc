@@ -1,5 +1,14 @@
 // The kernels of leaves.h, for one dtype.
 
+SYN_INLINE T NAME(subtract_dot)(T sum, ptrdiff_t count, const T *x, ptrdiff_t x_step,
+                                const T *weights, ptrdiff_t weight_step) {
+  for (ptrdiff_t k = 0, at = 0, weight = 0; k < count; k++, at += x_step, weight += weight_step) {
+    const T term = t_mul(weights[weight], x[at]);
+    sum = t_sub(sum, term);
+  }
+  return sum;
+}
+
 // Subtracts from `y` each of `count` lines of `x` times its weight, in their order.
 static void NAME(subtract_lines)(ptrdiff_t n, T *y, ptrdiff_t count, const T *x, ptrdiff_t x_step,
                                  const T *weights, ptrdiff_t weight_step) {
@@ -22,14 +31,7 @@ static void NAME(subtract_lines)(ptrdiff_t n, T *y, ptrdiff_t count, const T *x,
     SYN_UNROLL for (ptrdiff_t i = 0; i < 4; i++) v_store(y + at[i], sums[i]);
     n -= stretch, x += stretch, y += stretch;
   }
-  for (; n > 0; n--, x++, y++) {
-    T sum = *y;
-    for (ptrdiff_t k = 0; k < count; k++) {
-      const T term = t_mul(weights[k * weight_step], x[k * x_step]);
-      sum = t_sub(sum, term);
-    }
-    *y = sum;
-  }
+  for (; n > 0; n--, x++, y++) *y = NAME(subtract_dot)(*y, count, x, x_step, weights, weight_step);
 }
 
 static void NAME(divide)(ptrdiff_t n, T *x, T divisor) {
@@ -51,31 +53,38 @@ static void NAME(factor_panel)(const syn_matrix *panel, int32_t *pivots) {
   const ptrdiff_t rows = panel->rows, cols = panel->cols;
   const syn_vectors *vectors = syn_vectors_for(panel->dtype);
   T *const first = (T *)panel->data;
+  // U is kept by rows as well, so that they too are computed in vectors.
+  T upper[SYN_LEAF * SYN_LEAF];
   for (ptrdiff_t j = 0; j < cols; j++) {
-    T *const column = first + j * rows;
+    T *const column = first + j * rows, *const row = upper + j * SYN_LEAF;
     NAME(subtract_lines)(rows - j, column + j, j, first + j, rows, column, 1);
     const ptrdiff_t pivot = j + vectors->largest_at(rows - j, column + j);
     pivots[j] = (int32_t)pivot;
-    for (T *each = first; each < first + cols * rows; each += rows) {
-      T risen = each[pivot];
+    T *each = first;
+    for (ptrdiff_t k = 0; k < cols; k++, each += rows) {
+      row[k] = each[pivot];
       each[pivot] = each[j];
-      for (ptrdiff_t k = each > column ? 0 : j; k < j; k++) {
-        const T term = t_mul(each[k], first[k * rows + j]);
-        risen = t_sub(risen, term);
-      }
-      each[j] = risen;
     }
-    if (t_abs1(column[j]) != 0) NAME(divide)(rows - j - 1, column + j + 1, column[j]);
+    NAME(subtract_lines)(cols - j - 1, row + j + 1, j, upper + j + 1, SYN_LEAF, row, 1);
+    each = first + j;
+    for (ptrdiff_t k = 0; k < cols; k++, each += rows) *each = row[k];
+    if (t_abs1(row[j]) != 0) NAME(divide)(rows - j - 1, column + j + 1, row[j]);
   }
 }
 
 static void NAME(substitute)(const syn_matrix *lower, const syn_matrix *b, bool has_unit_diagonal) {
   T *const first = (T *)b->data;
+  const ptrdiff_t step = b->row_step, weight_step = lower->col_step;
   for (ptrdiff_t i = 0; i < b->rows; i++) {
     const T *weights = (const T *)lower->data + i * lower->row_step;
-    T *const row = first + i * b->row_step;
-    NAME(subtract_lines)(b->cols, row, i, first, b->row_step, weights, lower->col_step);
-    if (!has_unit_diagonal) NAME(divide)(b->cols, row, weights[i * lower->col_step]);
+    T *const row = first + i * step;
+    if (b->cols == 1) {
+      const T rest = NAME(subtract_dot)(*row, i, first, step, weights, weight_step);
+      *row = has_unit_diagonal ? rest : t_div(rest, weights[i * weight_step]);
+      continue;
+    }
+    NAME(subtract_lines)(b->cols, row, i, first, step, weights, weight_step);
+    if (!has_unit_diagonal) NAME(divide)(b->cols, row, weights[i * weight_step]);
   }
 }
 

@@ -12,10 +12,12 @@ enum { SMALL_TRIANGLE = 64 };
 
 syn_status syn_lu_reserve(syn_batch *batch, syn_lu_factors *lu) {
   // One block holds the factors, then the panel, then the pivots.
-  const ptrdiff_t rows = batch->rows, cols = batch->cols, leaf = syn_min(cols, SYN_LEAF);
+  const ptrdiff_t rows = batch->rows, cols = syn_padded(batch->cols),
+                  leaf = syn_min(cols, SYN_LEAF);
   syn_matrix block;
   SYN_TRY(syn_batch_work(batch, rows, cols + leaf + 1, batch->dtype, SYN_BY_COLUMNS, &block));
   lu->both = syn_matrix_over(block.data, rows, cols, batch->dtype, SYN_BY_ROWS);
+  lu->both.cols = batch->cols;
   lu->panel = syn_at(block, 0, cols);
   lu->pivots = syn_at(block, 0, cols + leaf);
   return SYN_OK;

@@ -13,7 +13,7 @@ static syn_status unpack(const syn_batch *batch, ptrdiff_t index, const syn_lu_f
   syn_zero_upper(l);
   for (ptrdiff_t i = 0; i < l.cols; i++) syn_set_entry(l, i, i, syn_real_scalar(1));
   syn_matrix_copy(u, syn_submatrix(lu->both, 0, 0, u.rows, u.cols));
-  for (ptrdiff_t i = 1; i < u.rows; i++) memset(syn_at(u, i, 0), 0, (size_t)(i * u.width));
+  syn_zero_upper(syn_transposed(syn_submatrix(u, 0, 0, u.rows, u.rows)));
   syn_matrix_scale(u, syn_two_to(-lu->shift));
   if (syn_matrix_largest(u) <= DBL_MAX) return SYN_OK;
   return syn_batch_fail(batch, index, "has a factor that overflows; scale it down");
