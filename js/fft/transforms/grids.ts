@@ -35,10 +35,14 @@ function transform(name: string, given: IArguments, last: Transform, usual?: num
         fail('argument', name, `s ${show(s)} and axes ${show(listed)} differ in length`);
       const axes = listed.map((axis) => resolveAxis(name, axis, a.ndim));
       if (!axes.length && last.includes('r')) fail('index', name, 'needs an axis to transform');
+      const lengths = axes.map((axis, i): number | undefined =>
+        (s?.[i] ?? -1) === -1 ? a.shape[axis] : s?.[i],
+      );
+      if (last === 'irfft' && !s) lengths.pop();
       const others = last[0] === 'i' ? 'ifft' : 'fft';
       const steps = axes.map((axis, i) => ({
         op: transformOp(i === axes.length - 1 ? last : others),
-        n: s?.[i] === -1 ? a.shape[axis] : s?.[i],
+        n: lengths[i],
         axis,
       }));
       // Real numbers are the first to go and the last to come.

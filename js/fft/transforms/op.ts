@@ -12,16 +12,21 @@ const NORMS = { backward: 0, ortho: 1, forward: 2 };
 
 export type Transform = keyof typeof TRANSFORMS;
 
-export const norm = () => kind.positionOrKey(kind.choice('norm', NORMS), NORMS.backward);
+export const norm = () => kind.positionOrKey(kind.choice('norm', NORMS));
 
 /** The length of the transform of `size` elements, if none is given. */
 const usualLength = (transform: number, size: number): number =>
   transform === TRANSFORMS.irfft || transform === TRANSFORMS.hfft ? 2 * (size - 1) : size;
 
-type Arguments = [transform: number, a: View, n: number, axis: number, norm: number, plan?: View];
-
-const invoke = (result: number, ...[transform, a, n, axis, scaling, plan]: Arguments) =>
-  engine().syn_fft(transform, read(a), n, axis, scaling, plan ? read(plan) : 0, result);
+const invoke = (
+  result: number,
+  transform: number,
+  a: View,
+  n: number,
+  axis: number,
+  scaling: number,
+  plan: View | undefined,
+) => engine().syn_fft(transform, read(a), n, axis, scaling, plan ? read(plan) : 0, result);
 
 function define(transform: number) {
   const list = [
@@ -38,7 +43,7 @@ function define(transform: number) {
     const family = 2 * +(transform >= TRANSFORMS.rfft) + +isDouble;
     const plan = size ? planFor(op, transform, n, dtype, family) : undefined;
     try {
-      return compute<Arguments>(op, invoke, [transform, a, n, axis, scaling, plan], out);
+      return compute(op, invoke, [transform, a, n, axis, scaling, plan], out);
     } finally {
       trimPlans();
     }

@@ -188,6 +188,8 @@ static syn_status compare_shapes(scene *s) {
   X(1, nan_reduce, call_nan_reduce(s))                                                             \
   X(1, histogram_edges, call_histogram_edges(s))                                                   \
   X(1, histogram, call_histogram(s))                                                               \
+  X(1, fft_plan, call_fft_plan(s))                                                                 \
+  X(1, fft, call_fft(s))                                                                           \
   X(1, complex, syn_complex(OPERAND, OPERAND, OUT))                                                \
   X(1, conjugate, syn_conjugate(T, OUT))                                                           \
   X(0, shape_size, syn_shape_size(SHAPE, SCRATCH))                                                 \

@@ -20,6 +20,9 @@ syn_status call_wrap(scene *s), call_from_layout(scene *s), call_from_array(scen
 syn_status call_linear(scene *s), call_attention(scene *s), call_conv2d(scene *s),
     call_pool2d(scene *s), call_interpolate(scene *s), call_quantized(scene *s);
 
+// In fft_calls.c.
+syn_status call_fft_plan(scene *s), call_fft(scene *s);
+
 // In numpy_calls.c.
 syn_status call_evaluate(scene *s), call_searchsorted(scene *s), call_isin(scene *s),
     call_factorize(scene *s), call_index(scene *s), call_interp(scene *s), call_correlate(scene *s),

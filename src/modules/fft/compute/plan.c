@@ -3,7 +3,7 @@
 #include "base/memory.h"
 
 // Shorter rows are not worth splitting, and longer ones outgrow the cache unless they are square.
-enum { LEAST_SPLIT = 32, MOST_JOINED_BYTES = 128 << 10, MOST_LENGTH = 1 << 28 };
+enum { LEAST_SPLIT = 32, MOST_JOINED_BYTES = 512 << 10, MOST_LENGTH = 1 << 28 };
 
 // 0 if there is none that a pass could take.
 static ptrdiff_t least_factor(ptrdiff_t length) {
@@ -70,7 +70,7 @@ syn_status syn_fft_lay_out(syn_fft_key key, syn_fft_layout *plan) {
   const ptrdiff_t whole = is_smooth(length) ? length : padded_length(2 * (int64_t)length - 1);
   const bool is_split = whole >= LEAST_SPLIT;
   const bool is_joined =
-      is_split && !(whole & (lanes * lanes - 1)) && whole * width <= MOST_JOINED_BYTES;
+      is_split && !(whole & (4 * lanes - 1)) && whole * width <= MOST_JOINED_BYTES;
   const ptrdiff_t second = is_joined ? lanes : is_split ? shorter_side(whole) : 1;
   *plan = (syn_fft_layout){key,     kernels,          NULL,     is_folded, length,
                            {whole}, {whole / second}, {second}, is_joined};

@@ -7,11 +7,11 @@ enum {
   // Two blocks of this many packs stay in the first-level cache.
   BLOCK_PACKS = 256,
   // A block of columns is at least this many packs wide, to use whole cache lines.
-  LEAST_RUN = 4,
+  LEAST_RUN = 8,
   // Keeps the two blocks out of each other's cache sets.
   STAGGER = 2048 + 320,
   // Longer rows are faster one at a time than side by side.
-  MOST_ABREAST = 256,
+  MOST_ABREAST = 48,
 };
 
 static syn_work work_of(const syn_fft_layout *plan, ptrdiff_t length, ptrdiff_t lines) {
@@ -121,10 +121,12 @@ static void join_row(const void *context, ptrdiff_t row, char *scratch) {
   const joining *job = context;
   const syn_fft_layout *plan = job->plan;
   const syn_fft_rows *rows = job->rows;
-  syn_fft_lines line = {rows->from + row * rows->from_step, plan->kernels->width, 0,
-                        rows->is_inverse};
-  plan->kernels->gather(&line, plan->whole.length, 1, scratch);
-  const char *result = run_passes(plan, plan->first, 1, scratch, scratch + job->spare);
+  syn_fft_lines line = {rows->from + row * rows->from_step, .swaps = rows->is_inverse};
+  const ptrdiff_t radix = syn_fft_radix(plan->first.length), count = plan->first.length / radix;
+  plan->kernels->start(&line, scratch, count, plan->tables + plan->first.twiddles, radix);
+  const syn_fft_stage rest = {count,
+                              plan->first.twiddles + count * (radix - 1) * plan->kernels->width};
+  const char *result = run_passes(plan, rest, radix, scratch, scratch + job->spare);
   line.at = rows->to + row * rows->to_step;
   plan->kernels->join(&line, plan->first.length, result, rows->scale, plan->tables + plan->between);
 }

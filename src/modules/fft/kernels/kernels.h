@@ -43,6 +43,9 @@ typedef struct syn_fft_kernels {
   // run.
   void (*scatter)(const syn_fft_lines *lines, ptrdiff_t count, ptrdiff_t length, const void *packs,
                   double scale, const void *twiddles);
+  // The first pass, of radix 4 or 8, for a row whose elements take turns in the lanes.
+  void (*start)(const syn_fft_lines *row, void *packs, ptrdiff_t count, const void *twiddles,
+                ptrdiff_t radix);
   // Joins the transforms in the lanes of `length` packs into that of the row that they took turns
   // in.
   void (*join)(const syn_fft_lines *row, ptrdiff_t length, const void *packs, double scale,

@@ -20,10 +20,13 @@ typedef struct butterfly {
   char *to;
   ptrdiff_t from_step, to_step;
   bool is_twiddled;
+  bool reads_row, swaps; // the inputs are a row's complex numbers, and not yet packs
 } butterfly;
 
 SYN_INLINE pack take(const butterfly *b, ptrdiff_t j) {
-  return load_pack(b->from + j * b->from_step);
+  const char *at = b->from + j * b->from_step;
+  if (!b->reads_row) return load_pack(at);
+  return b->swaps ? swapped(read_adjacent(at)) : read_adjacent(at);
 }
 
 SYN_INLINE void give(const butterfly *b, ptrdiff_t k, pack a) {
@@ -76,12 +79,18 @@ SYN_INLINE void radix_5(const butterfly *b) {
   give(b, 3, plus_i(even_2, odd_2));
 }
 
-// The inputs are read again for the odd results, as all eight would not fit in the registers.
+// Packs are read again for the odd results, as all eight would not fit in the registers.
 SYN_INLINE void radix_8(const butterfly *b) {
   pack sums[4], gaps[4];
-  SYN_UNROLL for (int j = 0; j < 4; j++) sums[j] = plus(take(b, j), take(b, j + 4));
+  SYN_UNROLL for (int j = 0; j < 4; j++) {
+    const pack x = take(b, j), y = take(b, j + 4);
+    sums[j] = plus(x, y);
+    gaps[j] = minus(x, y);
+  }
   give_four(b, 2, sums[0], sums[1], sums[2], sums[3]);
-  SYN_UNROLL for (int j = 0; j < 4; j++) gaps[j] = minus(take(b, j), take(b, j + 4));
+  if (!b->reads_row) {
+    SYN_UNROLL for (int j = 0; j < 4; j++) gaps[j] = minus(take(b, j), take(b, j + 4));
+  }
   const vector root = constant(ROOT_HALF);
   const pack low = minus_i(gaps[0], gaps[2]), high = plus_i(gaps[0], gaps[2]);
   const pack left = minus_i(gaps[1], gaps[3]), right = plus_i(gaps[1], gaps[3]);
@@ -149,3 +158,24 @@ PASS(pass_5, 5, radix_5(&b))
 PASS(pass_8, 8, radix_8(&b))
 PASS(pass_odd, radix | 1,
      radix_odd(&b, radix, (const char *)twiddles + count * (radix - 1) * WIDTH))
+
+SYN_INLINE void start_as(butterfly b, ptrdiff_t radix, bool swaps) {
+  b.swaps = swaps;
+  for (const char *const end = b.from + b.from_step; b.from != end; b.from += SYN_FFT_PACK) {
+    if (radix == 4)
+      radix_4(&b);
+    else
+      radix_8(&b);
+    b.to += radix * SYN_FFT_PACK;
+    b.twiddles += (radix - 1) * WIDTH;
+  }
+}
+
+static void start(const syn_fft_lines *row, void *packs, ptrdiff_t count, const void *twiddles,
+                  ptrdiff_t radix) {
+  const butterfly b = {row->at, twiddles, packs, count * SYN_FFT_PACK, SYN_FFT_PACK, true, true};
+  if (radix == 4 && row->swaps) start_as(b, 4, true);
+  if (radix == 4 && !row->swaps) start_as(b, 4, false);
+  if (radix == 8 && row->swaps) start_as(b, 8, true);
+  if (radix == 8 && !row->swaps) start_as(b, 8, false);
+}

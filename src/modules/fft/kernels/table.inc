@@ -11,6 +11,7 @@ const syn_fft_kernels KERNELS = {
     .passes = {pass_odd, NULL, pass_2, pass_3, pass_4, pass_5, NULL, pass_odd, pass_8},
     .gather = gather,
     .scatter = scatter,
+    .start = start,
     .join = join,
     .multiply = multiply,
     .fold = fold,
