@@ -3,7 +3,7 @@
 import math
 
 import numpy as np
-from dtypes import COMPLEX, PARTS, cast, joined
+from dtypes import COMPLEX, STORED, cast, joined
 from inputs import STORAGES, Operand
 from results import Result, near
 from table import gives, row
@@ -25,11 +25,10 @@ def close(values, dtype, scale):
 
 
 def any_phase(vectors, values, dtype):
-    """No part passes its element's modulus, give or take what the gaps between eigenvalues allow."""
+    """No part passes its element's modulus by more than the gaps between eigenvalues allow."""
     gap = np.diff(values).min(initial=math.inf) / np.abs(values).max(initial=1)
-    size = np.abs(vectors) + 64 * np.finfo(cast(0, PARTS.get(dtype, dtype)).dtype).eps / min(
-        max(gap, 1e-20), 1
-    )
+    epsilon = float(np.finfo(STORED[dtype]).eps)
+    size = np.abs(vectors) + 64 * epsilon / np.clip(gap, 1e-20, 1)
     size = joined(size, size) if dtype in COMPLEX else size
     return Result(dtype, -size, size)
 

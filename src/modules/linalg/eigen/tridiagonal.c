@@ -36,19 +36,20 @@ static __attribute__((noinline)) void step_ql(const syn_tridiagonal *matrix, ptr
   ptrdiff_t i = last;
   for (; i > first; i--) {
     const double bulge = s * e[i - 1], kept = c * e[i - 1];
-    const double length = sqrt(bulge * bulge + pivot * pivot);
+    const double squares = bulge * bulge + pivot * pivot;
     // The squares have underflowed, so the matrix splits here.
-    if (length < 0x1p-490) {
+    if (squares < 0x1p-980) {
       pivot = 0;
       break;
     }
-    e[i] = length;
-    s = bulge / length;
-    c = pivot / length;
-    const double lower = d[i] - moved, mixed = (d[i - 1] - lower) * s + 2 * c * kept;
-    moved = s * mixed;
+    // Each step waits for the last, so the division runs beside the root, and not after it.
+    const double inverse = 1 / squares, length = e[i] = sqrt(squares), lower = d[i] - moved;
+    const double mixed = ((d[i - 1] - lower) * bulge + 2 * pivot * kept) * inverse;
+    s = bulge * inverse * length;
+    c = pivot * inverse * length;
+    moved = bulge * mixed;
     d[i] = lower + moved;
-    pivot = c * mixed - kept;
+    pivot = pivot * mixed - kept;
     if (!matrix->vectors) continue;
     double *row = matrix->vectors + i * matrix->step;
     rotate_rows(row - matrix->step, row, matrix->size, c, s);
