@@ -59,6 +59,12 @@ export async function smoke(
       same(await refusal(() => compile((x) => x.sum().item())(ramp)), 'argument');
     },
 
+    fft({ irfft, rfft }) {
+      const spectrum = rfft([1, 2, 3, 4]);
+      same(spectrum.get(1), { re: -2, im: 2 });
+      same(irfft(spectrum).toArray(), [1, 2, 3, 4]);
+    },
+
     async io({ load, readNpy, readNpz, writeNpy, writeNpz, writeSafetensors }) {
       const weight = Tensor.from([1.5, -2], 'fp16');
       same(readNpy(writeNpy(weight)), weight);
@@ -84,6 +90,13 @@ export async function smoke(
       } finally {
         runner.close();
       }
+    },
+
+    async linalg({ cholesky, solve, svdvals }) {
+      const matrix = Tensor.from([1, 3, 3, 1]).reshape([2, 2]);
+      same(solve(matrix, [7, 5]).allClose(Tensor.from([1, 2])), true);
+      same(svdvals(matrix).allClose(Tensor.from([4, 2])), true);
+      same(await refusal(() => cholesky(matrix)), 'linalg');
     },
 
     numpy({ median, log10, sqrt, unique }) {

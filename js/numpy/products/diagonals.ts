@@ -1,6 +1,6 @@
 // Diagonals, and their sums.
 import { kind, type Tensor } from '../../core.ts';
-import type { DTypeName } from '../../engine/dtypes.ts';
+import type { DType, DTypeName } from '../../engine/dtypes.ts';
 import type { ArrayInput } from '../arrays.ts';
 import { numpy } from '../call.ts';
 import { array, dtype, out } from '../parameters.ts';
@@ -41,6 +41,10 @@ export function diagonalOf(
   );
 }
 
+/** @internal */
+export const traceOf = (diagonals: Tensor, dtype?: DType): Tensor =>
+  dtype ? diagonals.to(dtype).sum(-1).to(dtype) : diagonals.sum(-1);
+
 const parameters = () =>
   [
     array('a'),
@@ -74,9 +78,7 @@ export function trace(): Tensor {
     'trace',
     arguments,
     () => [...parameters(), kind.positionOrKey(dtype()), out()],
-    (a, offset, axis1, axis2, dtype) => {
-      const terms = diagonalOf('trace', a, offset, axis1, axis2);
-      return dtype ? terms.to(dtype).sum(-1).to(dtype) : terms.sum(-1);
-    },
+    (a, offset, axis1, axis2, dtype) =>
+      traceOf(diagonalOf('trace', a, offset, axis1, axis2), dtype),
   );
 }

@@ -123,6 +123,21 @@ export function tensordot(): Tensor {
   );
 }
 
+/** @internal `vecdot`, given a way to conjugate. */
+export function sumsAlong(
+  x1: unknown,
+  x2: unknown,
+  axis: number,
+  conjugated: (z: Tensor) => Tensor,
+): Tensor {
+  const [a, b] = together([x1, x2]);
+  matchAxes('vecdot', a, b, [axis], [axis]);
+  const vectors = [isComplex(a.dtype) ? conjugated(a) : a, b].map((each) =>
+    axis === -1 ? each : moveAxes('vecdot', each, [axis], [-1]),
+  );
+  return contract('vecdot', '...i,...i', vectors);
+}
+
 /** The dot products of vectors along an axis, by default the last, with `x1` conjugated. The other axes broadcast. */
 export function vecdot(
   x1: ArrayInput,
@@ -134,13 +149,6 @@ export function vecdot(): Tensor {
     'vecdot',
     arguments,
     () => [...factors(), out(), kind.key(kind.axis(), -1)],
-    (x1, x2, _, axis) => {
-      const [a, b] = together([x1, x2]);
-      matchAxes('vecdot', a, b, [axis], [axis]);
-      const vectors = [isComplex(a.dtype) ? conj(a) : a, b].map((each) =>
-        axis === -1 ? each : moveAxes('vecdot', each, [axis], [-1]),
-      );
-      return contract('vecdot', '...i,...i', vectors);
-    },
+    (x1, x2, _, axis) => sumsAlong(x1, x2, axis, conj),
   );
 }

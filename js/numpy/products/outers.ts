@@ -57,6 +57,20 @@ function componentsOf(vectors: Tensor, axis: number): Tensor[] {
   return [...moved];
 }
 
+/** @internal `axes` are those of the vectors in each operand, and in the result. */
+export function crossOf(x1: unknown, x2: unknown, axes: number[]): Tensor {
+  const both = together([x1, x2]);
+  const dtype = commonDtype(both.map((each) => each.dtype));
+  if (dtype === 'bool')
+    fail('dtype', 'cross', 'bool has no differences; convert to an integer dtype');
+  // Halves are rounded once, after the terms have cancelled.
+  const [a, b] = both.map((each, i) =>
+    componentsOf(isHalf(dtype) ? each.to('fp32') : each, axes[i]),
+  );
+  const minor = (i: number, j: number) => a[i].mul(b[j]).sub(a[j].mul(b[i]));
+  return Tensor.stack([minor(1, 2), minor(2, 0), minor(0, 1)], axes[2]).to(dtype);
+}
+
 /** The cross products of vectors of three elements. The other axes broadcast. */
 export function cross(
   a: ArrayInput,
@@ -77,17 +91,7 @@ export function cross(): Tensor {
       lastAxis('axisc'),
       kind.positionOrKey(kind.axis()),
     ],
-    (x1, x2, axisa, axisb, axisc, axis) => {
-      const both = together([x1, x2]);
-      const dtype = commonDtype(both.map((each) => each.dtype));
-      if (dtype === 'bool')
-        fail('dtype', 'cross', 'bool has no differences; convert to an integer dtype');
-      // Halves are rounded once, after the terms have cancelled.
-      const [a, b] = both.map((each, i) =>
-        componentsOf(isHalf(dtype) ? each.to('fp32') : each, axis ?? [axisa, axisb][i]),
-      );
-      const minor = (i: number, j: number) => a[i].mul(b[j]).sub(a[j].mul(b[i]));
-      return Tensor.stack([minor(1, 2), minor(2, 0), minor(0, 1)], axis ?? axisc).to(dtype);
-    },
+    (x1, x2, axisa, axisb, axisc, axis) =>
+      crossOf(x1, x2, [axis ?? axisa, axis ?? axisb, axis ?? axisc]),
   );
 }

@@ -1,0 +1,46 @@
+// The log-mel spectrogram that Whisper takes, from the bytes of a WAV file.
+import decodeWav from '@audio/decode-wav';
+import { hann, irfft, rfft, rfftfreq, stft } from 'synor-tensor/fft';
+import * as np from 'synor-tensor/numpy';
+
+const RATE = 16_000;
+const SECONDS = 30;
+const [FRAME, HOP] = [400, 160];
+
+// Slaney's mel scale is linear up to 1 kHz, which is 15 mels, and logarithmic above.
+const [KNEE_HZ, KNEE_MELS, LOG_STEP] = [1000, 15, Math.log(6.4) / 27];
+
+/** Triangles of equal area, evenly spaced in mels, as [bands, bins]. */
+function melFilters(bands) {
+  const topMels = KNEE_MELS + Math.log(RATE / 2 / KNEE_HZ) / LOG_STEP;
+  const mels = np.linspace(0, topMels, bands + 2, { dtype: 'fp64' }).unsqueeze(1);
+  const aboveKnee = mels.sub(KNEE_MELS).mul(LOG_STEP).exp().mul(KNEE_HZ);
+  const corners = np.where(mels.lt(KNEE_MELS), mels.mul(KNEE_HZ / KNEE_MELS), aboveKnee);
+  const [left, peak, right] = [':-2', '1:-1', '2:'].map((rows) => corners.slice(rows));
+  const hertz = rfftfreq(FRAME, 1 / RATE);
+  const rising = hertz.sub(left).div(peak.sub(left));
+  const falling = right.sub(hertz).div(right.sub(peak));
+  return rising.minimum(falling).maximum(0).mul(2).div(right.sub(left)).to('fp32');
+}
+
+/** The first 30 seconds as one channel at 16 kHz, filled up with silence. */
+export function samplesOf(wavBytes) {
+  const { channelData, sampleRate } = decodeWav(wavBytes);
+  if (!channelData[0]?.length) throw new Error('The WAV file holds no sound.');
+  const length = SECONDS * sampleRate;
+  const mono = np.mean(
+    channelData.map((channel) => channel.subarray(0, length)),
+    0,
+  );
+  if (sampleRate === RATE) return np.pad(mono, [0, length - mono.size]);
+  // Cutting or padding the spectrum changes the rate.
+  return irfft(rfft(mono, { n: length, norm: 'forward' }), { n: SECONDS * RATE, norm: 'forward' });
+}
+
+/** Of shape [bands, 3000]. Whisper has 80 bands, and 128 from large-v3 on. */
+export function logMel(samples, bands = 80) {
+  const spectra = stft(samples, FRAME, { hopLength: HOP, window: hann(FRAME) });
+  const power = spectra.slice(':', ':-1').abs().square();
+  const logs = np.log10(melFilters(bands).matmul(power).maximum(1e-10));
+  return logs.maximum(logs.max().sub(8)).add(4).div(4);
+}
