@@ -7,6 +7,7 @@ import {
   check,
   computes,
   definition,
+  isTensor,
   kind,
   read,
   type Tensor,
@@ -48,15 +49,17 @@ export function qr(
 ): QrResult;
 export function qr(a: ArrayInput, mode: 'r' | { mode: 'r' }): Tensor;
 export function qr(a: ArrayInput, mode?: QrMode | { mode?: QrMode }): QrResult | Tensor;
-export function qr(): QrResult | Tensor {
+export function qr(a: ArrayInput): QrResult | Tensor {
+  // For a small matrix, the scope of the general call costs as much as the arithmetic.
+  if (arguments.length === 1 && isTensor(a)) return apply(qrOp(), undefined, [a, false]);
   const modes = { reduced: 0, complete: 1, r: 2 };
   return numpy(
     'qr',
     arguments,
     () => [array('a'), kind.positionOrKey(kind.choice('mode', modes), modes.reduced)],
-    (a, mode) =>
+    (matrix, mode) =>
       mode === modes.r
-        ? apply<Tensor>(triangleOp(), undefined, [a])
-        : apply<QrResult>(qrOp(), undefined, [a, mode === modes.complete]),
+        ? apply<Tensor>(triangleOp(), undefined, [matrix])
+        : apply<QrResult>(qrOp(), undefined, [matrix, mode === modes.complete]),
   );
 }

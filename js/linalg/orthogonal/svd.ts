@@ -7,6 +7,7 @@ import {
   check,
   computes,
   definition,
+  isTensor,
   kind,
   read,
   type Tensor,
@@ -72,7 +73,9 @@ export function svd(
   computeUv?: boolean | SvdOptions,
   hermitian?: boolean | SvdOptions,
 ): SvdResult | Tensor;
-export function svd(): SvdResult | Tensor {
+export function svd(a: ArrayInput): SvdResult | Tensor {
+  // For a small matrix, the scope of the general call would be a fair share of the time.
+  if (arguments.length === 1 && isTensor(a)) return apply(svdOp(), undefined, [a, true]);
   return numpy(
     'svd',
     arguments,
@@ -82,10 +85,10 @@ export function svd(): SvdResult | Tensor {
       kind.positionOrKey(kind.flag('computeUv'), true),
       kind.positionOrKey(kind.flag('hermitian'), false),
     ],
-    (a, isFull, hasVectors) =>
+    (matrix, isFull, hasVectors) =>
       hasVectors
-        ? apply<SvdResult>(svdOp(), undefined, [a, isFull])
-        : apply<Tensor>(valuesOp(), undefined, [a]),
+        ? apply<SvdResult>(svdOp(), undefined, [matrix, isFull])
+        : apply<Tensor>(valuesOp(), undefined, [matrix]),
   );
 }
 

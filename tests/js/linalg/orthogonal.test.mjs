@@ -63,7 +63,7 @@ const KINDS = {
     ),
 };
 
-// On both sides of the plain copy, QR first, blocks, a last short block and split panels.
+// On both sides of the plain copy, QR first, small QR, blocks, a last short block and split panels.
 const SMALL = [
   [1, 1],
   [1, 5],
@@ -79,10 +79,12 @@ const SMALL = [
   [8, 19],
 ];
 const LARGE = [
+  [32, 32],
+  [33, 31],
   [48, 48],
   [49, 49],
   [70, 97],
-  [128, 66],
+  [128, 40],
   [2049, 17],
 ];
 

@@ -26,11 +26,14 @@ static __attribute__((noinline)) void sweep_shifted(const block *b, double shift
   for (ptrdiff_t i = 0; i != last; i += step) {
     const syn_givens right = syn_make_givens(x, bulge);
     if (i) e[i - step] = right.r;
-    const syn_givens left =
-        syn_make_givens(right.c * diagonal + right.s * above, right.s * d[i + step]);
+    // A rotation depends only on a direction, so the second need not wait for the first's root,
+    // unless its products could vanish.
+    double length = right.r;
+    if (fabs(x) + fabs(bulge) < 0x1p-300) x = right.c, bulge = right.s, length = 1;
+    const syn_givens left = syn_make_givens(x * diagonal + bulge * above, bulge * d[i + step]);
     const double upper = right.c * above - right.s * diagonal, lower = right.c * d[i + step];
     const double next = i + step == last ? 0 : e[i + step];
-    d[i] = left.r;
+    d[i] = left.r / length;
     x = left.c * upper + left.s * lower, bulge = left.s * next;
     diagonal = left.c * lower - left.s * upper, above = left.c * next;
     queue(b, i, left, right);

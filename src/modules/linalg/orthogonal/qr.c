@@ -2,6 +2,7 @@
 
 #include "modules/linalg/orthogonal/each.h"
 #include "modules/linalg/orthogonal/reflect.h"
+#include "modules/linalg/orthogonal/small_qr.h"
 #include "ops/arguments.h"
 
 // The results, in the batch's order.
@@ -30,11 +31,24 @@ static syn_status factor(syn_task *task) {
   return SYN_OK;
 }
 
+static syn_status factor_small(syn_task *task) {
+  if (!task->arena.bytes) return SYN_OK;
+  const syn_batch *batch = task->batch;
+  const syn_matrix *a = &task->input, r = syn_batch_output(batch, TRIANGLE, task->index);
+  const syn_matrix q =
+      batch->result_count > BASIS ? syn_batch_output(batch, BASIS, task->index) : (syn_matrix){0};
+  const double largest = syn_vectors_for(a->dtype)->largest(a->rows * a->cols, a->data);
+  syn_small_qr(a, syn_safe_scale(largest, a->dtype), &q, &r);
+  return SYN_OK;
+}
+
 static syn_status factor_all(syn_batch *batch, bool is_complete, bool has_basis) {
   const ptrdiff_t inner = is_complete ? batch->rows : syn_min(batch->rows, batch->cols);
   SYN_TRY(syn_batch_result(batch, batch->dtype, 2, inner, batch->cols));
   if (has_basis) SYN_TRY(syn_batch_result(batch, batch->dtype, 2, batch->rows, inner));
-  return syn_decompose_each(batch, factor, NULL);
+  const bool is_small =
+      batch->dtype == batch->real_dtype && syn_max(batch->rows, batch->cols) <= SYN_SMALL_QR;
+  return syn_decompose_each(batch, is_small ? factor_small : factor, NULL);
 }
 
 static syn_status qr(const syn_tensor *a, bool is_complete, syn_tensor *q, syn_tensor *r) {
