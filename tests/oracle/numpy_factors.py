@@ -11,7 +11,7 @@ from table import gives, row
 
 KINDS = ["fp32", "fp64", *COMPLEX, "fp16", "bf16", "int32", "uint8"]
 # Sizes lie on both sides of the tiny batches and of a leaf, and batches end within a vector.
-SHAPES = [(1, 1), (2, 2), (5, 3, 3), (2, 3, 4, 4), (3, 8, 8), (2, 9, 9), (17, 17)]
+SHAPES = [(1, 1), (2, 2), (5, 3, 3), (2, 3, 4, 4), (3, 8, 8), (2, 9, 9), (33, 33)]
 SHAPES += [(0, 0), (2, 0, 0), (0, 3, 3), (0, 9, 9)]
 
 
@@ -149,7 +149,7 @@ def determinants(op, source):
 @row("linalg.lu")
 def lu(_, source):
     for dtype in KINDS:
-        for shape in [*SHAPES, (5, 3), (2, 3, 5), (19, 18), (2, 20), (3, 0), (0, 3)]:
+        for shape in [*SHAPES, (5, 3), (2, 3, 5), (35, 34), (2, 36), (3, 0), (0, 3)]:
             a, result = dominant(source, dtype, shape), computed(dtype)
             (*batch, m, n), k = shape, min(shape[-2:])
             empty = (
@@ -174,7 +174,7 @@ def cholesky(_, source):
                 want = close(np.linalg.cholesky(wide(a), upper=upper), computed(dtype))
                 yield gives([a, {"upper": True}] if upper else [a], want)
     yield gives([[[4, math.nan], [2, 2]]], exact([[2, 0], [1, 1]], "fp32"))
-    for a in [[[1, 3], [3, 1]], [[1, 1], [1, 1]], [[-1]], (-np.eye(20)).tolist()]:
+    for a in [[[1, 3], [3, 1]], [[1, 1], [1, 1]], [[-1]], (-np.eye(40)).tolist()]:
         yield refused([a], "linalg")
     yield from not_square()
     yield from not_finite()

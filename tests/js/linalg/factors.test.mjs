@@ -11,7 +11,7 @@ import { createRandom } from '../support/random.mjs';
 
 const DTYPES = ['fp32', 'fp64', 'complex64', 'complex128'];
 // On both sides of the tiny batches, of a leaf, and of the triangles that are not cut.
-const SIZES = [1, 2, 3, 8, 9, 16, 17, 33, 64, 65, 150];
+const SIZES = [1, 2, 3, 8, 9, 17, 32, 33, 64, 65, 150];
 const random = createRandom(16);
 
 const isSingle = (dtype) => dtype === 'fp32' || dtype === 'complex64';

@@ -4,7 +4,7 @@
 #include "modules/linalg/base/matrix.h"
 
 // The most pivots that a leaf handles.
-enum { SYN_LEAF = 16 };
+enum { SYN_LEAF = 32 };
 
 typedef struct syn_leaves {
   // LU of a dense column-major panel that is not wide. Row i was swapped with row pivots[i].
