@@ -154,6 +154,11 @@ describe('svd', () => {
     assertRelative(svdvals(withValues(160, 150, 'fp64', values)), values.toArray(), 1e-12);
   });
 
+  it('does not drift down a tall fp32 column', () => {
+    const a = Tensor.ones([300_000, 3]);
+    assertOrthonormal(svd(a, false).U, a, 'tall');
+  });
+
   it('gives orthogonal bases for zeros, and the null space of a wide matrix', () => {
     const { U, S, Vh } = svd(Tensor.zeros([2, 2]));
     assert.deepEqual(S.toArray(), [0, 0]);

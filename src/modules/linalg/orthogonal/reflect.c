@@ -2,6 +2,10 @@
 
 #include "base/dtype.h"
 
+// Each stretch of this many products is summed from zero, so that a tall column's sum does not
+// drift.
+enum { STRETCH = 1024 };
+
 typedef struct reflect_kernels {
   void (*reflect)(const void *v, syn_scalar tau, const syn_matrix *c);
   void (*combine)(const syn_matrix *c, const void *v, void *w);

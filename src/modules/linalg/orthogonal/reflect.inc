@@ -15,9 +15,14 @@ static void NAME(reflect)(const void *vector, syn_scalar tau, const syn_matrix *
       x[j] = (T *)c->data + syn_min(first + j, cols - 1) * step;
       lanes[j] = REALS(splat)(0);
     }
-    for (ptrdiff_t i = head; i < n; i += LANES) {
-      const V weight = v_conj(v_load(v + i));
-      EACH_COLUMN lanes[j] = v_add(lanes[j], v_mul(weight, v_load(x[j] + i)));
+    for (ptrdiff_t i = head; i < n;) {
+      V stretch[4];
+      EACH_COLUMN stretch[j] = REALS(splat)(0);
+      for (const ptrdiff_t end = syn_min(n, i + STRETCH); i < end; i += LANES) {
+        const V weight = v_conj(v_load(v + i));
+        EACH_COLUMN stretch[j] = v_add(stretch[j], v_mul(weight, v_load(x[j] + i)));
+      }
+      EACH_COLUMN lanes[j] = v_add(lanes[j], stretch[j]);
     }
     EACH_COLUMN dots[j] = t_add(x[j][0], v_sum(lanes[j]));
     for (ptrdiff_t i = 1; i < head; i++)
