@@ -9,26 +9,35 @@ SYN_INLINE T NAME(subtract_dot)(T sum, ptrdiff_t count, const T *x, ptrdiff_t x_
   return sum;
 }
 
+// `vectors` of them cover `stretch` elements. Those of a short stretch overlap, so that no scalar
+// tail is left.
+SYN_INLINE void NAME(subtract_stretch)(ptrdiff_t vectors, ptrdiff_t stretch, T *y, ptrdiff_t count,
+                                       const T *x, ptrdiff_t x_step, const T *weights,
+                                       ptrdiff_t weight_step) {
+  ptrdiff_t at[8] = {0};
+  V sums[8];
+  SYN_UNROLL for (ptrdiff_t i = 0; i < vectors; i++) {
+    if (i) at[i] = syn_min(i * LANES, stretch - LANES);
+    sums[i] = v_load(y + at[i]);
+  }
+  for (; count > 0; count--, x += x_step, weights += weight_step) {
+    const FACTOR factor = v_factor(*weights);
+    SYN_UNROLL for (ptrdiff_t i = 0; i < vectors; i++) {
+      sums[i] = v_sub(sums[i], v_times(factor, v_load(x + at[i])));
+    }
+  }
+  SYN_UNROLL for (ptrdiff_t i = 0; i < vectors; i++) v_store(y + at[i], sums[i]);
+}
+
 // Subtracts from `y` each of `count` lines of `x` times its weight, in their order.
 static void NAME(subtract_lines)(ptrdiff_t n, T *y, ptrdiff_t count, const T *x, ptrdiff_t x_step,
                                  const T *weights, ptrdiff_t weight_step) {
+  const ptrdiff_t wide = 8 * LANES;
+  for (; !IS_COMPLEX && (n == wide || n >= wide + LANES); n -= wide, x += wide, y += wide)
+    NAME(subtract_stretch)(8, wide, y, count, x, x_step, weights, weight_step);
   while (n >= LANES) {
-    // The four vectors of a short stretch overlap, so that no scalar tail is left.
     const ptrdiff_t stretch = n >= 5 * LANES ? 4 * LANES : n > 4 * LANES ? 2 * LANES : n;
-    ptrdiff_t at[4];
-    V sums[4];
-    SYN_UNROLL for (ptrdiff_t i = 0; i < 4; i++) {
-      at[i] = i ? syn_min(i * LANES, stretch - LANES) : 0;
-      sums[i] = v_load(y + at[i]);
-    }
-    const T *line = x, *weight = weights;
-    for (ptrdiff_t k = count; k > 0; k--, line += x_step, weight += weight_step) {
-      const FACTOR factor = v_factor(*weight);
-      SYN_UNROLL for (ptrdiff_t i = 0; i < 4; i++) {
-        sums[i] = v_sub(sums[i], v_times(factor, v_load(line + at[i])));
-      }
-    }
-    SYN_UNROLL for (ptrdiff_t i = 0; i < 4; i++) v_store(y + at[i], sums[i]);
+    NAME(subtract_stretch)(4, stretch, y, count, x, x_step, weights, weight_step);
     n -= stretch, x += stretch, y += stretch;
   }
   for (; n > 0; n--, x++, y++) *y = NAME(subtract_dot)(*y, count, x, x_step, weights, weight_step);
@@ -72,7 +81,8 @@ static void NAME(factor_panel)(const syn_matrix *panel, int32_t *pivots) {
   }
 }
 
-static void NAME(substitute)(const syn_matrix *lower, const syn_matrix *b, bool has_unit_diagonal) {
+static void NAME(substitute)(const syn_matrix *lower, const syn_matrix *b, bool has_unit_diagonal,
+                             bool is_b_lower) {
   T *const first = (T *)b->data;
   const ptrdiff_t step = b->row_step, weight_step = lower->col_step;
   for (ptrdiff_t i = 0; i < b->rows; i++) {
@@ -83,8 +93,9 @@ static void NAME(substitute)(const syn_matrix *lower, const syn_matrix *b, bool 
       *row = has_unit_diagonal ? rest : t_div(rest, weights[i * weight_step]);
       continue;
     }
-    NAME(subtract_lines)(b->cols, row, i, first, step, weights, weight_step);
-    if (!has_unit_diagonal) NAME(divide)(b->cols, row, weights[i * weight_step]);
+    const ptrdiff_t cols = is_b_lower ? syn_min(b->cols, (i / LANES + 1) * LANES) : b->cols;
+    NAME(subtract_lines)(cols, row, i, first, step, weights, weight_step);
+    if (!has_unit_diagonal) NAME(divide)(cols, row, weights[i * weight_step]);
   }
 }
 

@@ -7,8 +7,6 @@
 enum { UNIT_LOWER = SYN_LOWER_TRIANGLE | SYN_UNIT_DIAGONAL };
 // In bits: how far elements may grow during elimination without overflow.
 enum { HEADROOM = 20 };
-// Up to this size, skipping the zeros of a triangle saves less than the smaller products cost.
-enum { SMALL_TRIANGLE = 64 };
 
 syn_status syn_lu_reserve(syn_batch *batch, syn_lu_factors *lu) {
   // One block holds the factors, then the panel, then the pivots.
@@ -80,7 +78,8 @@ syn_status syn_lu_solve(const syn_lu_factors *lu, syn_matrix b) {
 
 // As syn_substitute with a unit lower triangle, for a diagonal `b`.
 static syn_status invert_lower(syn_matrix lower, syn_matrix b) {
-  if (b.rows <= SMALL_TRIANGLE) return syn_substitute(lower, UNIT_LOWER, b);
+  if (b.rows <= SYN_LEAF)
+    return syn_leaves_for(b.dtype)->substitute(&lower, &b, true, true), SYN_OK;
   const ptrdiff_t half = syn_first_half(b.rows), rest = b.rows - half;
   const syn_matrix top = syn_submatrix(b, 0, 0, half, half),
                    corner = syn_submatrix(b, half, 0, rest, half),

@@ -10,7 +10,7 @@ static void substitute_leaf(syn_matrix t, unsigned form, syn_matrix b) {
     t.data = syn_at(t, t.rows - 1, t.rows - 1), b.data = syn_at(b, b.rows - 1, 0);
     t.row_step = -t.row_step, t.col_step = -t.col_step, b.row_step = -b.row_step;
   }
-  syn_leaves_for(t.dtype)->substitute(&t, &b, form & SYN_UNIT_DIAGONAL);
+  syn_leaves_for(t.dtype)->substitute(&t, &b, form & SYN_UNIT_DIAGONAL, false);
 }
 
 syn_status syn_substitute(syn_matrix t, unsigned form, syn_matrix b) {
