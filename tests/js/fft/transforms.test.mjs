@@ -159,10 +159,16 @@ describe('plans', () => {
     assert.equal(sumOfOnes(777), 777);
   });
 
-  it('do not pile up', () => {
-    const before = engineInfo().heapBytes;
-    for (let i = 0; i < 150; i++) scope(() => void fft(Tensor.ones([1]), 20_001 + 2 * i));
-    assert.ok(engineInfo().heapBytes - before < 64 * 2 ** 20);
+  it('are kept, but only the latest, and none that is too large', () => {
+    const growthBy = (work) => {
+      const before = engineInfo().residentBytes;
+      work();
+      return (engineInfo().residentBytes - before) / 2 ** 20;
+    };
+    evictAll();
+    assert.ok(growthBy(() => sumOfOnes(2 ** 18)) > 1.9);
+    assert.ok(growthBy(evictAll) < -1.9);
+    assert.ok(growthBy(() => fft(Tensor.ones([1], 'fp64'), 2 ** 22).dispose()) < 1);
   });
 
   it('stay out of a trace', () => {

@@ -77,6 +77,7 @@ static syn_status odd_real(const syn_fft_request *request, const syn_tensor *a,
   if (gives_real) {
     fix_first_terms(rows.from, rows.from_step, rows.count, key.is_double, 0.5F);
     rows.scale *= 2;
+    rows.has_half = true;
   }
   SYN_TRY(syn_fft_complex_rows(request->plan, &rows));
   if (!gives_real) fix_first_terms(rows.to, rows.to_step, rows.count, key.is_double, 1);

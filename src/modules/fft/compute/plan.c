@@ -67,13 +67,15 @@ syn_status syn_fft_lay_out(syn_fft_key key, syn_fft_layout *plan) {
   if (key.n > MOST_LENGTH) return syn_out_of_memory((uint64_t)(key.n * width));
   const bool is_folded = key.is_real && key.n % 2 == 0;
   const ptrdiff_t length = is_folded ? key.n / 2 : key.n;
-  const ptrdiff_t whole = is_smooth(length) ? length : padded_length(2 * (int64_t)length - 1);
+  const ptrdiff_t terms = key.is_real && !is_folded ? length / 2 + 1 : length;
+  const ptrdiff_t whole = is_smooth(length) ? length : padded_length((int64_t)length + terms - 1);
   const bool is_split = whole >= LEAST_SPLIT;
   const bool is_joined =
       is_split && !(whole & (4 * lanes - 1)) && whole * width <= MOST_JOINED_BYTES;
   const ptrdiff_t second = is_joined ? lanes : is_split ? shorter_side(whole) : 1;
   *plan = (syn_fft_layout){key,     kernels,          NULL,     is_folded, length,
                            {whole}, {whole / second}, {second}, is_joined};
+  plan->terms = terms;
   int64_t end = SYN_ALIGNMENT;
   if (whole <= SYN_FFT_MAX_WHOLE) place_stage(&plan->whole, &end, width);
   if (second > 1) {

@@ -29,7 +29,8 @@ typedef struct syn_fft_layout {
   syn_fft_stage whole;
   // One row is a matrix of first.length by second.length, which is 1 if the row is not split.
   syn_fft_stage first, second;
-  bool is_joined; // the matrix is one pack wide
+  bool is_joined;  // the matrix is one pack wide
+  ptrdiff_t terms; // of the complex transform that matter: half, for an odd count of real numbers
   // The offsets of the other tables, in bytes.
   ptrdiff_t between, fold, chirp, filter;
   int32_t words; // in the plan

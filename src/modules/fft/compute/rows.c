@@ -70,15 +70,19 @@ static syn_status convolve(const syn_fft_layout *plan, const syn_fft_rows *rows,
   const ptrdiff_t step = plan->whole.length * plan->kernels->width, count = rows->count;
   const ptrdiff_t used = plan->length * plan->kernels->width;
   char *spectrum = signal + count * step;
+  // A filter that gives half of the terms takes half of them if it is mirrored, which swapping the
+  // two directions does.
+  const bool mirrors = rows->has_half;
   const char *chirp = plan->tables + plan->chirp;
   multiply(plan, &(syn_fft_row){chirp, plan->length, 1, .flips_input = rows->is_inverse},
            &(syn_fft_rows){rows->from, signal, rows->from_step, step, count});
   for (ptrdiff_t i = 0; i < count; i++) memset(signal + i * step + used, 0, (size_t)(step - used));
   SYN_TRY(
-      syn_fft_smooth_rows(plan, &(syn_fft_rows){signal, spectrum, step, step, count, false, 1}));
+      syn_fft_smooth_rows(plan, &(syn_fft_rows){signal, spectrum, step, step, count, mirrors, 1}));
   multiply(plan, &(syn_fft_row){plan->tables + plan->filter, plan->whole.length, 1},
            &(syn_fft_rows){spectrum, spectrum, step, step, count});
-  SYN_TRY(syn_fft_smooth_rows(plan, &(syn_fft_rows){spectrum, signal, step, step, count, true, 1}));
+  SYN_TRY(
+      syn_fft_smooth_rows(plan, &(syn_fft_rows){spectrum, signal, step, step, count, !mirrors, 1}));
   multiply(plan, &(syn_fft_row){chirp, plan->length, rows->scale, .flips_output = rows->is_inverse},
            &(syn_fft_rows){signal, rows->to, step, rows->to_step, count});
   return SYN_OK;

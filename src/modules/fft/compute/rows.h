@@ -3,7 +3,7 @@
 
 #include "modules/fft/compute/smooth.h"
 
-// Of the plan's `length`.
+// Of the plan's `length`. Unless `has_half`, only the plan's `terms` of each result are right.
 syn_status syn_fft_complex_rows(const syn_fft_layout *plan, const syn_fft_rows *rows);
 
 // For a folded plan: from n real numbers to n / 2 + 1 terms, and back.

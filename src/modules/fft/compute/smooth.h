@@ -9,6 +9,7 @@ typedef struct syn_fft_rows {
   ptrdiff_t from_step, to_step, count;
   bool is_inverse;
   double scale;
+  bool has_half; // only the plan's `terms` are given, and the rest are zeros
 } syn_fft_rows;
 
 syn_status syn_fft_smooth_rows(const syn_fft_layout *plan, const syn_fft_rows *rows);

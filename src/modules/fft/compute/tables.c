@@ -79,7 +79,7 @@ static syn_status fill_bluestein(const syn_fft_layout *plan, const syn_fft_roots
   for (ptrdiff_t k = 0; k < plan->length; k++) {
     const syn_f64 z = syn_fft_root(roots, (int64_t)k * k % roots->order), tap = {z[0], -z[1]};
     put(plan, plan->tables + plan->chirp, k, z);
-    put(plan, taps, k, tap);
+    if (k < plan->terms) put(plan, taps, k, tap);
     put(plan, taps, k ? whole - k : 0, tap);
   }
   const syn_fft_rows row = {taps, plan->tables + plan->filter, 0, 0, 1, false, 1 / (double)whole};
