@@ -148,12 +148,47 @@ export async function load() {
     };
   }
 
+  // Its `solve` takes no batch, and a loop of our own may beat its others.
+  async function prepareOneByOne(call, inputs, row) {
+    const [count] = inputs[0].shape;
+    const matrixAt =
+      (at) =>
+      ({ shape, dtype, values }) => {
+        const size = values.length / count;
+        return {
+          shape: shape.slice(1),
+          dtype,
+          values: values.subarray(at * size, (at + 1) * size),
+        };
+      };
+    const each = await Promise.all(
+      Array.from({ length: count }, (_, at) => prepare(call, inputs.map(matrixAt(at)), row)),
+    );
+    return {
+      step() {
+        for (const { step } of each) step();
+      },
+      read() {
+        const results = each.map(({ read }) => read());
+        return results[0].map((_, part) => results.flatMap((parts) => Array.from(parts[part])));
+      },
+      release() {
+        for (const { release } of each) release();
+      },
+    };
+  }
+
   return {
-    setups: (row) =>
-      setupsFor(
-        { ...opsOf(np, row.options), ...numpyCalls(np, row.options, countsOf), ...partedOpsOf(np) },
-        row,
-        (call, inputs) => prepare(call, inputs, row),
-      ),
+    setups(row) {
+      const ops = {
+        ...opsOf(np, row.options),
+        ...numpyCalls(np, row.options, countsOf),
+        ...partedOpsOf(np),
+      };
+      const setups = setupsFor(ops, row, (call, inputs) => prepare(call, inputs, row));
+      if (row.entry === 'linalg' && row.inputs[0].shape.length > 2)
+        setups['one by one'] = (inputs) => prepareOneByOne(ops[row.op], inputs, row);
+      return setups;
+    },
   };
 }

@@ -1,5 +1,5 @@
 // Norms of vectors and of matrices. None overflows or underflows where its value fits.
-import { fail, kind, show, Tensor } from '../../core.ts';
+import { fail, kind, show, type Tensor } from '../../core.ts';
 import type { ArrayInput } from '../../numpy/arrays.ts';
 import { numpy } from '../../numpy/call.ts';
 import { array, keepDims } from '../../numpy/parameters.ts';
