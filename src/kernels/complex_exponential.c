@@ -32,6 +32,7 @@ static void grow(syn_parts *z, growth kind, syn_parts *waves) {
     syn_f64 cosine = waves->re[i], sine = waves->im[i], f, g;
     if (kind == EXP) {
       // A zero that is only an underflow must not hide an angle that is NaN.
+      // NOLINTNEXTLINE(misc-redundant-expression): it is NaN unless the sine is finite
       f = g = e + syn_zero_where(is_infinite, sine - sine);
     } else {
       const syn_f64 inverse = 1 / (e + 1), even = 0.5 * (e + 1 + inverse);
@@ -103,6 +104,7 @@ static void tanh_of(syn_parts *z) {
   SYN_EACH_PAIR(i) {
     const syn_f64 x = z->re[i], y = z->im[i], e = grown[i], inverse = 1 / (e + 1);
     const syn_f64 t = syn_zero_where(
+        // NOLINTNEXTLINE(misc-redundant-expression): a test for NaN
         (syn_u64)((syn_abs_f64(x) == INFINITY) & (tangents[i] != tangents[i])), tangents[i]);
     const syn_f64 sinh = 0.5 * (e + e * inverse), stretch = 1 + t * t;
     const syn_f64 divisor = 1 + stretch * sinh * sinh;
