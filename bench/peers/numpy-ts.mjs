@@ -12,6 +12,8 @@ const DTYPES = {
   int8: 'int8',
 };
 
+const FFT_HEAP_BYTES = 1.5 * 2 ** 30;
+
 let random;
 
 // Only the full entry has these, and no other row should pay for loading it.
@@ -121,6 +123,16 @@ export async function load() {
   // The core entry has the same kernels, loads less and does not wrap its results.
   const np = await import('numpy-ts/core');
 
+  let isFirstRow = true;
+
+  // A part may be a view.
+  function valuesOf(part) {
+    const copy = np.copy(part);
+    const values = copy.data.slice();
+    copy.dispose();
+    return values;
+  }
+
   async function prepare(call, inputs, { op, entry }) {
     if (op === 'randn') random ??= await loadRandom();
     const arrays = inputs.map(({ values, shape, dtype }) => {
@@ -133,7 +145,7 @@ export async function load() {
     function release() {
       for (const array of arrays) array.dispose();
     }
-    if (entry) return { ...inParts(compute, (part) => np.copy(part).data.slice()), release };
+    if (entry) return { ...inParts(compute, valuesOf), release };
     return {
       // A reduction over all axes gives a plain number.
       step: () => compute().dispose?.(),
@@ -180,6 +192,9 @@ export async function load() {
 
   return {
     setups(row) {
+      // Its transforms run out of the default heap, whose size is fixed by the first array.
+      if (isFirstRow && row.entry === 'fft') np.configureWasm({ maxMemory: FFT_HEAP_BYTES });
+      isFirstRow = false;
       const ops = {
         ...opsOf(np, row.options),
         ...numpyCalls(np, row.options, countsOf),
