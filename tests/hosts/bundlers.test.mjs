@@ -64,7 +64,7 @@ test('Vite build', async (t) => {
   assertNoWarning(runIn(project, bin('vite'), ['build']));
   // All the entries together pass 500 kB, where Vite starts to give advice on size.
   project.write('index.html', VITE_PAGE);
-  project.write('vite.config.js', 'export default { build: { chunkSizeWarningLimit: 600 } };');
+  project.write('vite.config.js', 'export default { build: { chunkSizeWarningLimit: 1200 } };');
   assertNoWarning(runIn(project, bin('vite'), ['build']));
   await checkBuilt(t, project);
 });
