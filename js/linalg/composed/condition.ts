@@ -31,7 +31,7 @@ function byInverse(x: Tensor, p: NormOrder): Tensor {
   return norms[0].mul(norms[1]).maskedFill(isSingular, Infinity);
 }
 
-/** The condition number of each matrix in the norm `p`, by default 2. A singular matrix gives `Infinity`. */
+/** The condition number of each matrix in the norm `p`, by default 2. A singular matrix gives `Infinity` or a huge number. */
 export function cond(x: ArrayInput, p?: NormOrder | null | { p?: NormOrder | null }): Tensor;
 export function cond(): Tensor {
   return numpy(

@@ -1,6 +1,6 @@
 // Polynomials fitted by least squares.
 import { fail, kind, show, Tensor } from '../../core.ts';
-import { type ArrayInput, promote, together } from '../../numpy/arrays.ts';
+import { type ArrayInput, promote, together, toTensor } from '../../numpy/arrays.ts';
 import { numpy } from '../../numpy/call.ts';
 import { doubles, given } from '../../numpy/parameters.ts';
 import { lstsq } from '../orthogonal/index.ts';
@@ -63,8 +63,9 @@ export function polyfit(): Tensor {
       const dtype = promote(inexact(x).dtype, inexact(y).dtype);
       const wide = promote(dtype, 'fp64');
       const weighted = (rows: Tensor) => (weights ? rows.mul(weights.abs().unsqueeze(-1)) : rows);
-      const powers = weighted(vandermonde(x.to(wide), degree));
-      const targets = weighted((hasColumns ? y : y.unsqueeze(-1)).to(wide));
+      const powers = weighted(vandermonde(toTensor(xs, 'fp64').to(wide), degree));
+      const heights = toTensor(ys, 'fp64').to(wide);
+      const targets = weighted(hasColumns ? heights : heights.unsqueeze(-1));
       const scales = asDivisors(powers.norm(-2, { keepDims: true }));
       const fit = lstsq(powers.div(scales), targets, rcond ?? count * Number.EPSILON);
       const coefficients = fit.x.div(scales.transpose(-2, -1)).to(dtype);

@@ -87,8 +87,11 @@ export function lstsq(): LstsqResult {
     () => [given('a'), given('b'), kind.positionOrKey(kind.real('rcond'))],
     (first, second, rcond) => {
       if (Number.isNaN(rcond)) fail('argument', 'lstsq', 'rcond must not be NaN');
-      const [left, right] = together([first, second]);
-      const dtype = promote(promote(left.dtype, 'fp32'), right.dtype);
+      const dtype = together([first, second])
+        .map((each) => each.dtype)
+        .reduce(promote, 'fp32');
+      // Rounded to fp32, plain columns that are dependent would no longer be so.
+      const [left, right] = [first, second].map((each) => toTensor(each, 'fp64'));
       const [a, factor] = shrunk('lstsq', left.to(promote(left.dtype, 'fp64')));
       const [rows, cols] = a.shape.slice(-2);
       const b = right.ndim === 1 ? right.unsqueeze(-1) : right;
