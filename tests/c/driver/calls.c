@@ -190,6 +190,10 @@ static syn_status compare_shapes(scene *s) {
   X(1, histogram, call_histogram(s))                                                               \
   X(1, fft_plan, call_fft_plan(s))                                                                 \
   X(1, fft, call_fft(s))                                                                           \
+  X(1, solve, call_solve(s))                                                                       \
+  X(1, factors, call_factors(s))                                                                   \
+  X(1, orthogonal, call_orthogonal(s))                                                             \
+  X(1, eigen, call_eigen(s))                                                                       \
   X(1, complex, syn_complex(OPERAND, OPERAND, OUT))                                                \
   X(1, conjugate, syn_conjugate(T, OUT))                                                           \
   X(0, shape_size, syn_shape_size(SHAPE, SCRATCH))                                                 \

@@ -23,6 +23,10 @@ syn_status call_linear(scene *s), call_attention(scene *s), call_conv2d(scene *s
 // In fft_calls.c.
 syn_status call_fft_plan(scene *s), call_fft(scene *s);
 
+// In linalg_calls.c.
+syn_status call_solve(scene *s), call_factors(scene *s), call_orthogonal(scene *s),
+    call_eigen(scene *s);
+
 // In numpy_calls.c.
 syn_status call_evaluate(scene *s), call_searchsorted(scene *s), call_isin(scene *s),
     call_factorize(scene *s), call_index(scene *s), call_interp(scene *s), call_correlate(scene *s),

@@ -182,8 +182,8 @@ describe('plans', () => {
   });
 
   it('are refused for a length that cannot fit', () => {
-    assert.throws(() => fft([1], 2 ** 31 - 1), { code: 'memory' });
-    assert.throws(() => rfft([1], 2 ** 28 - 1), { code: 'memory' });
+    assert.throws(() => fft([1], 2 ** 31 - 1), { code: 'shape' });
+    assert.throws(() => rfft([1], 2 ** 28 - 1), { code: 'shape' });
   });
 
   it('give the same bits in a new engine with two threads', async (t) => {

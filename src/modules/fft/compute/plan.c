@@ -1,5 +1,6 @@
 #include "modules/fft/compute/plan.h"
 
+#include "base/error.h"
 #include "base/memory.h"
 
 // Shorter rows are not worth splitting, and longer ones outgrow the cache unless they are square.
@@ -60,11 +61,15 @@ static void place_stage(syn_fft_stage *stage, int64_t *end, int64_t width) {
   stage->twiddles = place(end, (stage->length + odd_part(stage->length)) * width);
 }
 
+static syn_status too_long(syn_fft_key key) {
+  return SYN_FAIL(SHAPE, "the length %d is too long for one transform; work on it in parts", key.n);
+}
+
 syn_status syn_fft_lay_out(syn_fft_key key, syn_fft_layout *plan) {
   const syn_fft_kernels *kernels = key.is_double ? &syn_fft_kernels_f64 : &syn_fft_kernels_f32;
   const ptrdiff_t lanes = kernels->lanes;
   const int64_t width = kernels->width;
-  if (key.n > MOST_LENGTH) return syn_out_of_memory((uint64_t)(key.n * width));
+  if (key.n > MOST_LENGTH) return too_long(key);
   const bool is_folded = key.is_real && key.n % 2 == 0;
   const ptrdiff_t length = is_folded ? key.n / 2 : key.n;
   const ptrdiff_t terms = key.is_real && !is_folded ? length / 2 + 1 : length;
@@ -88,7 +93,7 @@ syn_status syn_fft_lay_out(syn_fft_key key, syn_fft_layout *plan) {
     plan->chirp = place(&end, length * width);
     plan->filter = place(&end, whole * width);
   }
-  if (end > SYN_MAX_SIZE) return syn_out_of_memory((uint64_t)end);
+  if (end > SYN_MAX_SIZE) return too_long(key);
   plan->words = (int32_t)(end / 4);
   return SYN_OK;
 }
