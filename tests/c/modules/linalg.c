@@ -1,4 +1,5 @@
 // Each function of linear algebra in each dtype, judged by its residual.
+#include "support/heap.h"
 #include "support/tensors.h"
 
 #include <math.h>
@@ -159,6 +160,35 @@ static void check_eig(const syn_tensor *a) {
   check_close(product(a, vectors), scale_columns(vectors, values));
 }
 
+static syn_status invert(const syn_tensor *a, syn_tensor *outs) { return syn_inv(a, outs); }
+static syn_status root_of(const syn_tensor *a, syn_tensor *outs) {
+  return syn_cholesky(a, false, outs);
+}
+static syn_status svd_of(const syn_tensor *a, syn_tensor *outs) {
+  return syn_svd(a, true, outs, outs + 1, outs + 2);
+}
+static syn_status eigh_of(const syn_tensor *a, syn_tensor *outs) {
+  return syn_eigh(a, false, outs, outs + 1);
+}
+
+// The fuzzer's matrices are too small for some of the blocked paths, which allocate the most.
+static void check_refusals(syn_status (*call)(const syn_tensor *, syn_tensor *)) {
+  const syn_tensor *a = new_matrices(SYN_COMPLEX64, (const int32_t[]){1, 66, 66}, 1, 132);
+  syn_status status = SYN_ERROR_MEMORY;
+  for (long refused = 1; status != SYN_OK; refused++) {
+    describe("allocation %ld refused", refused);
+    syn_tensor outs[3] = {0};
+    heap counts = {.refused = refused};
+    use_heap(&counts);
+    status = call(a, outs);
+    for (size_t i = 0; i < SYN_COUNT(outs); i++) syn_release(outs + i);
+    use_heap(NULL);
+    CHECK(status == (counts.requests < refused ? SYN_OK : SYN_ERROR_MEMORY));
+    CHECK(counts.blocks == 0);
+  }
+  end_case();
+}
+
 static void run_check(void (*check)(const syn_tensor *), syn_dtype dtype, const int32_t *shape) {
   const double epsilon = syn_real_dtype(dtype) == SYN_FP32 ? 0x1p-23 : 0x1p-52;
   tolerance = 16 * epsilon * (shape[1] + shape[2]);
@@ -183,4 +213,8 @@ void test_modules_linalg(void) {
       }
     }
   }
+  check_refusals(invert);
+  check_refusals(root_of);
+  check_refusals(svd_of);
+  check_refusals(eigh_of);
 }
