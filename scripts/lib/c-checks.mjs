@@ -43,6 +43,8 @@ export function coverage() {
     '--filter=src/',
     // A line counts once, however many functions a macro or an inline makes of it.
     '--merge-lines',
+    // A template may define one name on different lines for each dtype.
+    '--merge-mode-functions=separate',
     // Hot loops pass the count that gcovr takes for a sign of a broken file.
     '--gcov-suspicious-hits-threshold=0',
     `--fail-under-line=${LEAST_PERCENT_OF_LINES}`,
