@@ -83,6 +83,42 @@ export const BinaryOp = {
   shiftRight: 24,
 } as const;
 
+export const Transform = {
+  fft: 0,
+  ifft: 1,
+  rfft: 2,
+  irfft: 3,
+  hfft: 4,
+  ihfft: 5,
+} as const;
+
+export const UnaryFunction = {
+  log10: 0,
+  exp2: 1,
+  cbrt: 2,
+  sinh: 3,
+  cosh: 4,
+  asin: 5,
+  acos: 6,
+  atan: 7,
+  asinh: 8,
+  acosh: 9,
+  atanh: 10,
+  erfc: 11,
+  sinc: 12,
+  deg2rad: 13,
+  rad2deg: 14,
+  signbit: 15,
+  isInf: 16,
+} as const;
+
+export const BinaryFunction = {
+  hypot: 0,
+  logaddexp: 1,
+  copysign: 2,
+  nextafter: 3,
+} as const;
+
 export const Activation = {
   none: 0,
   relu: 1,
@@ -118,6 +154,22 @@ export const ReduceOp = {
   argmax: 11,
 } as const;
 
+export const QuantileMethod = {
+  lower: 0,
+  higher: 1,
+  nearest: 2,
+  invertedCdf: 3,
+  closestObservation: 4,
+  midpoint: 5,
+  averagedInvertedCdf: 6,
+  linear: 7,
+  interpolatedInvertedCdf: 8,
+  hazen: 9,
+  weibull: 10,
+  medianUnbiased: 11,
+  normalUnbiased: 12,
+} as const;
+
 export const Status = {
   ok: 0,
   errorShape: 1,
@@ -125,6 +177,7 @@ export const Status = {
   errorIndex: 3,
   errorArgument: 4,
   errorMemory: 5,
+  errorLinalg: 6,
 } as const;
 
 export const SliceKind = {
@@ -174,12 +227,15 @@ export interface CoreFunctions {
   syn_allocate(shape: number, rank: number, dtype: number, result: number): number;
   syn_arange(start: number, stop: number, step: number, dtype: number, result: number): number;
   syn_argsort(a: number, axis: number, out: number): number;
+  syn_argsort_descending(a: number, axis: number, out: number): number;
   syn_as_strided_within(a: number, capacity: number, shape: number, strides: number, rank: number, offset: number, view: number): number;
   syn_assign(target: number, source: number): number;
   syn_bernoulli(rng: number, shape: number, rank: number, p: number, dtype: number, result: number): number;
   syn_binary(op: number, a: number, b: number, out: number): number;
   syn_bincount(a: number, length: number, out: number): number;
+  syn_bottomk(a: number, k: number, axis: number, values: number, indices: number): number;
   syn_cast(a: number, dtype: number, out: number): number;
+  syn_cast_saturating(a: number, dtype: number, out: number): number;
   syn_check_fits(source: number, from: number, to: number, count: number): number;
   syn_check_writable(tensor: number): number;
   syn_clamp(a: number, low: number, high: number, out: number): number;
@@ -197,6 +253,7 @@ export interface CoreFunctions {
   syn_full(shape: number, rank: number, value: number, dtype: number, result: number): number;
   syn_gather(a: number, indices: number, axis: number, out: number): number;
   syn_host_tile_family(isFused: number): number;
+  syn_imag_view(a: number, view: number): number;
   syn_index_add(a: number, indices: number, source: number, axis: number, out: number): number;
   syn_last_error(): number;
   syn_linspace(start: number, stop: number, count: number, dtype: number, result: number): number;
@@ -211,6 +268,7 @@ export interface CoreFunctions {
   syn_randn(rng: number, shape: number, rank: number, dtype: number, result: number): number;
   syn_random(rng: number, shape: number, rank: number, dtype: number, result: number): number;
   syn_randperm(rng: number, count: number, result: number): number;
+  syn_real_view(a: number, view: number): number;
   syn_reduce(op: number, a: number, options: number, out: number): number;
   syn_relaxable_kernel(index: number): number;
   syn_reshape_view(a: number, shape: number, rank: number, view: number, needsCopy: number): number;
@@ -228,6 +286,7 @@ export interface CoreFunctions {
   syn_shape_unravel(position: number, shape: number, rank: number, index: number): number;
   syn_slice(a: number, specs: number, count: number, view: number): number;
   syn_sort(a: number, axis: number, out: number): number;
+  syn_sort_descending(a: number, axis: number, out: number): number;
   syn_split(a: number, sizes: number, count: number, axis: number, views: number): number;
   syn_squeeze(a: number, axes: number, count: number, view: number): number;
   syn_stack(tensors: number, count: number, axis: number, out: number): number;
@@ -277,6 +336,29 @@ export interface CompileFunctions {
   syn_run_groups(groups: number, count: number, buffers: number): number;
 }
 
+export interface FftFunctions {
+  syn_fft(transform: number, a: number, n: number, axis: number, scaling: number, plan: number, out: number): number;
+  syn_fft_plan(transform: number, n: number, dtype: number, result: number): number;
+}
+
+export interface LinalgFunctions {
+  syn_cholesky(a: number, upper: number, out: number): number;
+  syn_det(a: number, out: number): number;
+  syn_eig(a: number, eigenvalues: number, eigenvectors: number): number;
+  syn_eigh(a: number, isUpper: number, eigenvalues: number, eigenvectors: number): number;
+  syn_eigvals(a: number, out: number): number;
+  syn_eigvalsh(a: number, isUpper: number, out: number): number;
+  syn_inv(a: number, out: number): number;
+  syn_lu(a: number, p: number, l: number, u: number): number;
+  syn_qr(a: number, isComplete: number, q: number, r: number): number;
+  syn_qr_triangle(a: number, r: number): number;
+  syn_slogdet(a: number, sign: number, logabsdet: number): number;
+  syn_solve(a: number, b: number, out: number): number;
+  syn_solve_triangular(a: number, b: number, lower: number, unitDiagonal: number, out: number): number;
+  syn_svd(a: number, isFull: number, u: number, s: number, vh: number): number;
+  syn_svdvals(a: number, s: number): number;
+}
+
 export interface NnFunctions {
   syn_activate(activation: number, x: number, out: number): number;
   syn_attention(q: number, k: number, v: number, mask: number, isCausal: number, scale: number, out: number): number;
@@ -297,4 +379,25 @@ export interface NnFunctions {
   syn_rms_norm(x: number, weight: number, eps: number, out: number): number;
   syn_rope(x: number, offset: number, base: number, out: number): number;
   syn_softmax(x: number, axis: number, out: number): number;
+}
+
+export interface NumpyFunctions {
+  syn_argpartition_at(a: number, kth: number, axis: number, out: number): number;
+  syn_complex(re: number, im: number, out: number): number;
+  syn_conjugate(a: number, out: number): number;
+  syn_correlate(a: number, v: number, first: number, count: number, out: number): number;
+  syn_evaluate_binary(which: number, a: number, b: number, out: number): number;
+  syn_evaluate_unary(which: number, a: number, out: number): number;
+  syn_factorize(a: number, most: number, labels: number, firsts: number): number;
+  syn_histogram(x: number, xEdges: number, y: number, yEdges: number, weights: number, out: number): number;
+  syn_histogram_edges(a: number, bins: number, range: number, out: number): number;
+  syn_index_get(a: number, indices: number, axes: number, count: number, position: number, out: number): number;
+  syn_index_places(a: number, indices: number, axes: number, count: number, position: number, out: number): number;
+  syn_index_put(target: number, indices: number, axes: number, count: number, position: number, source: number): number;
+  syn_interp(x: number, xp: number, fp: number, left: number, right: number, out: number): number;
+  syn_isin(values: number, set: number, out: number): number;
+  syn_nan_reduce(op: number, a: number, options: number, out: number): number;
+  syn_partition_at(a: number, kth: number, axis: number, out: number): number;
+  syn_quantile(a: number, q: number, method: number, skipsNaN: number, options: number, out: number): number;
+  syn_searchsorted(sorted: number, values: number, isRight: number, sorter: number, out: number): number;
 }
