@@ -14,7 +14,8 @@ enum { GUARD = 64 };
 enum { SENTINEL = 0xa5, MAX_BUFFERS = 64 };
 
 static char description[256];
-static uint64_t checks, random_state;
+static _Atomic uint64_t checks; // a test's own tasks check things too
+static uint64_t random_state;
 static struct {
   unsigned char *block;
   ptrdiff_t bytes;
