@@ -87,6 +87,14 @@ const LARGE = [
   [128, 40],
   [2049, 17],
 ];
+// On both sides of the bidiagonal reduction's first and second panels, and with QR first.
+const PANELLED = [
+  [128, 128],
+  [129, 129],
+  [144, 171],
+  [150, 145],
+  [200, 131],
+];
 
 function assertSmall(error, size, a, label) {
   const bound = 8 * Math.min(Math.max(...a.shape.slice(-2)), 128) * epsilonOf(a.dtype) * size;
@@ -132,6 +140,14 @@ describe('qr and svd are backward stable', () => {
             }
           });
         }
+    });
+
+    it(`where ${dtype} is reduced in panels`, () => {
+      seed(3);
+      const check = (name, [m, n]) =>
+        scope(() => checkSvd(KINDS[name](m, n, dtype).to(dtype), true, name));
+      for (const shape of PANELLED) check('random', shape);
+      for (const name of Object.keys(KINDS)) check(name, [133, 130]);
     });
 
     it(`on batches of tiny ${dtype} matrices, with ties and zeros`, () => {
@@ -195,14 +211,16 @@ describe('svd', () => {
 
   it('gives the same bits on two threads', async () => {
     const inputs = [
-      [200, 180],
-      [3000, 4, 4],
-    ].map((shape) => random(shape, 'fp32').to('fp32'));
+      ...DTYPES.map((dtype) => [[200, 180], dtype]),
+      [[450, 400], 'fp64'],
+      [[128, 128], 'fp32'],
+      [[3000, 4, 4], 'fp32'],
+    ].map(([shape, dtype]) => random(shape, dtype).to(dtype));
     const run = () => inputs.flatMap((a) => Object.values({ ...qr(a), ...svd(a) }));
     const expected = run();
     await useThreads(2);
     try {
-      for (let round = 0; round < 4; round++) {
+      for (let round = 0; round < 3; round++) {
         for (const [i, result] of run().entries()) assert.ok(result.equals(expected[i]));
         // Workers join once they have linked the module.
         await new Promise((resolve) => setTimeout(resolve, 30));

@@ -17,7 +17,8 @@ typedef struct syn_reduction {
   void *column; // room for one
 } syn_reduction;
 
-void syn_bidiagonalize(const syn_reduction *reduction, syn_bidiagonal b);
+// With no more than SYN_UNBLOCKED_ROWS columns it cannot fail, and a task may call it.
+syn_status syn_bidiagonalize(const syn_reduction *reduction, syn_bidiagonal b);
 
 // Leaves the singular values on the diagonal, with any signs and in any order, and queues the
 // rotations of both bases. False if it does not converge.

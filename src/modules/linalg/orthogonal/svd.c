@@ -52,7 +52,7 @@ static syn_status reduce(const workspace *w) {
     syn_move_matrix(reduction->left, syn_submatrix(w->a, 0, 0, n, n));
     syn_zero_upper(syn_transposed(reduction->left));
   }
-  syn_bidiagonalize(reduction, w->b);
+  SYN_TRY(syn_bidiagonalize(reduction, w->b));
   if (!w->v.rows) return SYN_OK;
   if (w->taus) syn_matrix_reset(w->u, 1);
   SYN_TRY(syn_form_reflectors(reduction->left, reduction->left_taus,
