@@ -1,7 +1,7 @@
 // The log-mel spectrogram that Whisper takes, from the bytes of a WAV file.
-import decodeWav from '@audio/decode-wav';
 import { hann, irfft, rfft, rfftfreq, stft } from 'synor-tensor/fft';
 import * as np from 'synor-tensor/numpy';
+import { readWav } from './wav.mjs';
 
 const RATE = 16_000;
 const SECONDS = 30;
@@ -25,16 +25,12 @@ function melFilters(bands) {
 
 /** The first 30 seconds as one channel at 16 kHz, filled up with silence. */
 export function samplesOf(wavBytes) {
-  const { channelData, sampleRate } = decodeWav(wavBytes);
-  if (!channelData[0]?.length) throw new Error('The WAV file holds no sound.');
-  const length = SECONDS * sampleRate;
-  const mono = np.mean(
-    channelData.map((channel) => channel.subarray(0, length)),
-    0,
-  );
-  if (sampleRate === RATE) return np.pad(mono, [0, length - mono.size]);
+  const { samples, rate } = readWav(wavBytes);
+  const length = SECONDS * rate;
+  const start = samples.slice(`:${length}`);
+  if (rate === RATE) return np.pad(start, [0, length - start.size]);
   // Cutting or padding the spectrum changes the rate.
-  return irfft(rfft(mono, { n: length, norm: 'forward' }), { n: SECONDS * RATE, norm: 'forward' });
+  return irfft(rfft(start, { n: length, norm: 'forward' }), { n: SECONDS * RATE, norm: 'forward' });
 }
 
 /** Of shape [bands, 3000]. Whisper has 80 bands, and 128 from large-v3 on. */

@@ -1,7 +1,9 @@
 """Writes WAV files with transformers' features for Whisper, and PyTorch's stft, to a folder."""
 
 import json
+import struct
 import sys
+import uuid
 import warnings
 import wave
 from pathlib import Path
@@ -24,14 +26,30 @@ def voice(seconds, rate):
     return 0.3 * overtones * np.sin(2 * np.pi * time) ** 4
 
 
-def write_wav(name, channels, rate, width=4):
+def write_wav(name, channels, rate):
     """Returns the one channel that a reader should make of the file."""
-    full_scale = 2 ** (8 * width - 1)
-    whole = np.round(np.stack(channels, 1) * full_scale).astype(f"<i{width}")
+    full_scale = 2**31
+    whole = np.round(np.stack(channels, 1) * full_scale).astype("<i4")
     with wave.open(str(FOLDER / f"{name}.wav"), "wb") as file:
-        file.setparams((len(channels), width, rate, 0, "NONE", ""))
+        file.setparams((len(channels), 4, rate, 0, "NONE", ""))
         file.writeframes(whole.tobytes())
     return whole.mean(1) / full_scale
+
+
+def write_extensible(name, samples):
+    """Floats under the header that ffmpeg gives them."""
+    data = samples.astype("<f4").tobytes()
+    guid = uuid.UUID("00000003-0000-0010-8000-00aa00389b71").bytes_le
+    form = struct.pack("<HHIIHHHHI", 0xFFFE, 1, 16000, 64000, 4, 32, 22, 32, 4) + guid
+    body = b"WAVEfmt " + struct.pack("<I", len(form)) + form
+    body += b"data" + struct.pack("<I", len(data)) + data
+    (FOLDER / f"{name}.wav").write_bytes(b"RIFF" + struct.pack("<I", len(body)) + body)
+    return samples
+
+
+def read_recording(name):
+    with wave.open(str(FOLDER / f"{name}.wav")) as file:
+        return np.frombuffer(file.readframes(file.getnframes()), "<i2") / 32768
 
 
 def write_features(name, samples, bands=80):
@@ -71,7 +89,8 @@ def write_transforms():
 
 
 write_features("short", write_wav("short", [voice(3, 16000)], 16000))
-write_features("coarse", write_wav("coarse", [voice(3, 16000)], 16000, 2))
+write_features("speech", read_recording("speech"))
+write_features("floats", write_extensible("floats", read_recording("speech")))
 stereo = [voice(31, 16000), RANDOM.normal(0, 0.01, 31 * 16000)]
 write_features("long", write_wav("long", stereo, 16000), 128)
 write_wav("fast", [voice(3, 44100)], 44100)

@@ -6,10 +6,11 @@ import { test } from 'node:test';
 import { blackman, hamming, hann, istft, stft } from 'synor-tensor/fft';
 import { readNpy, readNpz } from 'synor-tensor/io';
 import { capture } from '../../scripts/lib/process.mjs';
-import { modelPython } from '../../scripts/toolchain.mjs';
+import { modelPython, recordings } from '../../scripts/toolchain.mjs';
 import { temporaryFolder } from '../js/io/files.mjs';
 
 const folder = temporaryFolder();
+fs.copyFileSync(recordings()[0], path.join(folder, 'speech.wav'));
 capture(modelPython(), ['-B', 'tests/models/signals.py', folder]);
 const read = (name) => fs.readFileSync(path.join(folder, name));
 
@@ -19,17 +20,17 @@ function assertNear(found, expected, limit) {
   assert.ok(error <= limit, `the largest error is ${error}`);
 }
 
-for (const [title, name, bands, limit] of [
-  ['three seconds', 'short', 80, 1e-4],
-  ['over thirty seconds of stereo, in 128 bands', 'long', 128, 1e-4],
-  ['a recording at 44.1 kHz', 'fast', 80, 1e-4],
-  // The decoder divides positive samples by 32767, and Python's readers by 32768.
-  ['a recording in 16 bits', 'coarse', 80, 1e-3],
+for (const [title, name, bands] of [
+  ['a real reading in 16 bits', 'speech', 80],
+  ['the same in floats', 'floats', 80],
+  ['three seconds in 32 bits', 'short', 80],
+  ['over thirty seconds of stereo, in 128 bands', 'long', 128],
+  ['a recording at 44.1 kHz', 'fast', 80],
 ]) {
   test(`Whisper's features of ${title}`, () => {
     const [source, target] = [`${name}.wav`, 'found.npy'].map((file) => path.join(folder, file));
     capture(process.execPath, ['examples/fft/whisper-features.mjs', source, target, `${bands}`]);
-    assertNear(readNpy(read('found.npy')), readNpy(read(`${name}.npy`)), limit);
+    assertNear(readNpy(read('found.npy')), readNpy(read(`${name}.npy`)), 1e-4);
   });
 }
 
