@@ -210,9 +210,9 @@ describe('svd', () => {
   });
 
   it('gives the same bits on two threads', async () => {
+    // The largest are worth sharing even for a panel's products with a vector.
     const inputs = [
-      ...DTYPES.map((dtype) => [[200, 180], dtype]),
-      [[450, 400], 'fp64'],
+      ...DTYPES.map((dtype) => [[300, 270], dtype]),
       [[128, 128], 'fp32'],
       [[3000, 4, 4], 'fp32'],
     ].map(([shape, dtype]) => random(shape, dtype).to(dtype));
