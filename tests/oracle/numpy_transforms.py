@@ -8,7 +8,7 @@ from table import case, gives, row
 NORMS = [None, "backward", "ortho", "forward"]
 INPUTS = [*COMPLEX, "fp32", "fp64", "fp16", "bf16", "int16", "uint8", "bool"]
 # Every radix, rows that are joined, split and neither, and primes on both sides of the last radix.
-LENGTHS = [*range(1, 19), 30, 32, 48, 49, 61, 64, 67, 100, 122, 134, 143, 256, 272, 400]
+LENGTHS = [*range(1, 19), 30, 32, 48, 49, 61, 64, 67, 100, 122, 134, 143, 256, 272, 375, 400, 401]
 
 
 def refused(args, *codes):

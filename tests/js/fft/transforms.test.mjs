@@ -87,6 +87,39 @@ for (const precision of PRECISIONS) {
         });
     });
 
+    it('of an odd count of real numbers agree with the complex ones, in each direction', () => {
+      seed(2);
+      const short = Array.from({ length: 250 }, (_, i) => 2 * i + 1);
+      const long = [1125, 3721, 4095, 67 * 67, 10_007, 3 ** 9, 44_101, 65_537, 5 ** 7];
+      const shapes = [...short, ...long].flatMap((n) => [
+        [1, n],
+        [n < 20_000 ? 7 : 2, n],
+      ]);
+      for (const [rows, n] of shapes)
+        scope(() => {
+          const x = Tensor.randn([rows, n], real);
+          const halfOf = (f) => f(x.to(complex)).slice(':', { stop: (n >> 1) + 1 });
+          const pairs = {
+            rfft: [rfft(x), halfOf(fft)],
+            ihfft: [ihfft(x), halfOf(ifft)],
+            irfft: [irfft(halfOf(fft), n), x],
+            hfft: [hfft(halfOf(ifft), n), x],
+          };
+          for (const [name, [a, b]] of Object.entries(pairs))
+            assert.ok(distance(a, b) < 2 * boundFor(n + 1), `${name} of ${x.shape}`);
+        });
+    });
+
+    it('of an odd count have a real first term, and ignore its imaginary part', () => {
+      for (const n of [375, 401]) {
+        assert.equal(ihfft(Tensor.randn([n], real)).get(0).im, 0);
+        const terms = noise([(n + 1) / 2], precision);
+        const parts = terms.toTypedArray().slice();
+        parts[1] = NaN;
+        assert.ok(irfft(Tensor.from(parts, complex), n).equals(irfft(terms, n)));
+      }
+    });
+
     it('agree between single rows, batches and columns', () => {
       for (const n of LENGTHS)
         scope(() => {
@@ -115,7 +148,7 @@ for (const precision of PRECISIONS) {
     });
 
     it('keep a NaN in its own row', () => {
-      for (const n of [6, 7, 67, 400]) {
+      for (const n of [6, 7, 67, 375, 400]) {
         const x = Tensor.ones([7, n], real);
         x.slice(2).fill(NaN);
         const sums = rfft(x).slice(':', 0).abs().round();
@@ -196,6 +229,8 @@ describe('plans', () => {
         [irfft, [2 ** 16 + 1]],
         [irfft, [301, 201]],
         [ifft, [70, 1024]],
+        [(x) => irfft(x, 3 ** 11), [3 ** 10]],
+        [(x) => irfft(x, 65_537), [32_769]],
       ].map(([f, shape]) => [f, noise(shape, precision)]),
     );
     const alone = calls.map(([f, x]) => f(x));

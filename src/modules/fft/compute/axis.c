@@ -62,11 +62,11 @@ static void fix_first_terms(char *at, ptrdiff_t step, ptrdiff_t count, bool is_d
   }
 }
 
-// An odd count of real numbers has no pairs, so it takes a whole complex transform. The missing
+// Real numbers that no method halves are transformed as complex ones. The missing
 // half of a spectrum would add the conjugate of what the given half does, which doubles the real
 // part.
-static syn_status odd_real(const syn_fft_request *request, const syn_tensor *a,
-                           const syn_tensor *result, syn_tensor *made) {
+static syn_status as_complex(const syn_fft_request *request, const syn_tensor *a,
+                             const syn_tensor *result, syn_tensor *made) {
   const syn_fft_key key = request->plan->key;
   const syn_dtype dtype = syn_complex_dtype(result->dtype);
   const bool gives_real = dtype != result->dtype;
@@ -91,15 +91,18 @@ static syn_status odd_real(const syn_fft_request *request, const syn_tensor *a,
 static syn_status in_order(const syn_fft_request *request, const syn_tensor *a,
                            const syn_tensor *result, ptrdiff_t columns, syn_tensor *made) {
   const syn_fft_layout *plan = request->plan;
-  if (plan->key.is_real && !plan->is_folded) return odd_real(request, a, result, made);
+  if (plan->key.is_real && !syn_fft_is_halved(plan)) return as_complex(request, a, result, made);
   const bool gives_real = !syn_is_complex(result->dtype);
-  const syn_dtype dtype = plan->is_folded && !gives_real ? syn_real_dtype(result->dtype)
-                                                         : syn_complex_dtype(result->dtype);
+  const syn_dtype dtype = plan->key.is_real && !gives_real ? syn_real_dtype(result->dtype)
+                                                           : syn_complex_dtype(result->dtype);
   SYN_TRY(fitted(a, request->axis, gives_real ? plan->key.n / 2 + 1 : plan->key.n, dtype, made));
   const syn_fft_rows rows = rows_of(request, made, result);
   if (columns > 1) return syn_fft_smooth_columns(plan, &rows, columns);
-  if (!plan->is_folded) return syn_fft_complex_rows(plan, &rows);
-  return gives_real ? syn_fft_to_real_rows(plan, &rows) : syn_fft_from_real_rows(plan, &rows);
+  if (!plan->key.is_real) return syn_fft_complex_rows(plan, &rows);
+  if (gives_real) return syn_fft_to_real_rows(plan, &rows);
+  SYN_TRY(syn_fft_from_real_rows(plan, &rows));
+  if (plan->kept) fix_first_terms(rows.to, rows.to_step, rows.count, plan->key.is_double, 1);
+  return SYN_OK;
 }
 
 // Makes the axis the last one first. `made` has three tensors.

@@ -6,6 +6,9 @@
 // Shorter rows are not worth splitting, and longer ones outgrow the cache unless they are square.
 enum { LEAST_SPLIT = 32, MOST_JOINED_BYTES = 512 << 10, MOST_LENGTH = 1 << 28 };
 
+// A shorter odd count of real numbers gains too little from being a matrix.
+enum { LEAST_REAL_MATRIX = 100 };
+
 // 0 if there is none that a pass could take.
 static ptrdiff_t least_factor(ptrdiff_t length) {
   if (length % 2 == 0) return 2;
@@ -18,6 +21,12 @@ ptrdiff_t syn_fft_radix(ptrdiff_t length) {
   const int twos = __builtin_ctz((unsigned)length);
   if (twos < 2) return least_factor(length);
   return twos % 3 ? 4 : 8;
+}
+
+static bool is_odd_prime(ptrdiff_t length) {
+  for (ptrdiff_t factor = 3; factor * factor <= length; factor += 2)
+    if (length % factor == 0) return false;
+  return true;
 }
 
 static ptrdiff_t odd_part(ptrdiff_t length) { return length >> __builtin_ctz((unsigned)length); }
@@ -72,8 +81,11 @@ syn_status syn_fft_lay_out(syn_fft_key key, syn_fft_layout *plan) {
   if (key.n > MOST_LENGTH) return too_long(key);
   const bool is_folded = key.is_real && key.n % 2 == 0;
   const ptrdiff_t length = is_folded ? key.n / 2 : key.n;
-  const ptrdiff_t terms = key.is_real && !is_folded ? length / 2 + 1 : length;
-  const ptrdiff_t whole = is_smooth(length) ? length : padded_length((int64_t)length + terms - 1);
+  const bool is_odd = key.is_real && !is_folded, convolves = !is_smooth(length);
+  const bool is_rader = is_odd && convolves && is_odd_prime(length);
+  const ptrdiff_t terms = is_odd ? length / 2 + 1 : length;
+  const ptrdiff_t whole =
+      convolves ? padded_length(is_rader ? length - 2 : (int64_t)length + terms - 1) : length;
   const bool is_split = whole >= LEAST_SPLIT;
   const bool is_joined =
       is_split && !(whole & (4 * lanes - 1)) && whole * width <= MOST_JOINED_BYTES;
@@ -81,18 +93,21 @@ syn_status syn_fft_lay_out(syn_fft_key key, syn_fft_layout *plan) {
   *plan = (syn_fft_layout){key,     kernels,          NULL,     is_folded, length,
                            {whole}, {whole / second}, {second}, is_joined};
   plan->terms = terms;
+  if (is_odd && !convolves && length >= LEAST_REAL_MATRIX)
+    plan->kept = syn_round_up(plan->first.length / 2 + 1, lanes);
   int64_t end = SYN_ALIGNMENT;
-  if (whole <= SYN_FFT_MAX_WHOLE) place_stage(&plan->whole, &end, width);
+  if (whole <= SYN_FFT_MAX_WHOLE && !plan->kept) place_stage(&plan->whole, &end, width);
   if (second > 1) {
     place_stage(&plan->first, &end, width);
     place_stage(&plan->second, &end, width);
-    plan->between = place(&end, plan->first.length * width * ((second + lanes - 1) & -lanes));
+    plan->between =
+        place(&end, plan->kept ? syn_fft_kept_bytes(plan)
+                               : plan->first.length * width * syn_round_up(second, lanes));
   }
   if (is_folded) plan->fold = place(&end, (length / 2 + lanes) * width);
-  if (whole != length) {
-    plan->chirp = place(&end, length * width);
-    plan->filter = place(&end, whole * width);
-  }
+  if (is_rader) plan->powers = place(&end, length / 2 * (int64_t)sizeof(uint32_t));
+  if (convolves && !is_rader) plan->chirp = place(&end, length * width);
+  if (convolves) plan->filter = place(&end, whole * width);
   if (end > SYN_MAX_SIZE) return too_long(key);
   plan->words = (int32_t)(end / 4);
   return SYN_OK;

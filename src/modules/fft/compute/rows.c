@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "compute/temporary.h"
+#include "modules/fft/compute/real_matrices.h"
 #include "parallel/parallel.h"
 
 // Threads share a row in pieces of whole packs. A batch goes through all its steps in groups of
@@ -93,8 +94,60 @@ syn_status syn_fft_complex_rows(const syn_fft_layout *plan, const syn_fft_rows *
   return in_groups(plan, rows, 2 * (int64_t)plan->whole.length * plan->kernels->width, convolve);
 }
 
+// Rader's algorithm: in the order of a generator's powers, a transform of prime length is a
+// correlation. For real numbers it splits into one with cosines and one with sines, each half as
+// long, which run as the two parts of one complex signal.
+static syn_status correlate(const syn_fft_layout *plan, const syn_fft_rows *rows, char *signal) {
+  const syn_fft_kernels *kernels = plan->kernels;
+  const ptrdiff_t whole = plan->whole.length, step = whole * kernels->width, count = rows->count;
+  const ptrdiff_t half = plan->length / 2, used = half * kernels->width;
+  char *spectrum = signal + count * step;
+  const syn_fft_row powers = {plan->tables + plan->powers, plan->length, rows->scale,
+                              .flips_output = rows->is_inverse};
+  const syn_fft_row filter = {plan->tables + plan->filter, whole, rows->scale};
+  along_rows(kernels->to_powers, &powers,
+             &(syn_fft_rows){rows->from, signal, rows->from_step, step, count}, half);
+  for (ptrdiff_t i = 0; i < count; i++) memset(signal + i * step + used, 0, (size_t)(step - used));
+  SYN_TRY(
+      syn_fft_smooth_rows(plan, &(syn_fft_rows){signal, spectrum, step, step, count, false, 1}));
+  for (ptrdiff_t i = 0; i < count; i++)
+    kernels->correlate_first(&filter, rows->from + i * rows->from_step, spectrum + i * step,
+                             rows->to + i * rows->to_step);
+  along_rows(kernels->correlate, &filter, &(syn_fft_rows){spectrum, spectrum, step, step, count},
+             whole / 2);
+  SYN_TRY(syn_fft_smooth_rows(plan, &(syn_fft_rows){spectrum, signal, step, step, count, true, 1}));
+  along_rows(kernels->from_powers, &powers,
+             &(syn_fft_rows){signal, rows->to, step, rows->to_step, count}, half);
+  return SYN_OK;
+}
+
+static int64_t odd_scratch_step(const syn_fft_layout *plan) {
+  return plan->kept ? syn_fft_kept_bytes(plan)
+                    : 2 * (int64_t)plan->whole.length * plan->kernels->width;
+}
+
+static syn_status from_odd(const syn_fft_layout *plan, const syn_fft_rows *rows, char *scratch) {
+  return plan->kept ? syn_fft_real_matrices(plan, rows, scratch) : correlate(plan, rows, scratch);
+}
+
+// Hartley's transform is real and its own inverse, so the way back is a forward transform too.
+static syn_status to_odd(const syn_fft_layout *plan, const syn_fft_rows *rows, char *scratch) {
+  const ptrdiff_t step = plan->terms * plan->kernels->width, count = rows->count;
+  char *terms = scratch + count * odd_scratch_step(plan);
+  syn_fft_row row = {.length = plan->length, .flips_input = !rows->is_inverse};
+  along_rows(plan->kernels->to_hartley, &row, rows, plan->length / 2);
+  SYN_TRY(from_odd(plan,
+                   &(syn_fft_rows){rows->to, terms, rows->to_step, step, count, false, rows->scale},
+                   scratch));
+  row.flips_input = false;
+  along_rows(plan->kernels->to_hartley, &row,
+             &(syn_fft_rows){terms, rows->to, step, rows->to_step, count}, plan->length / 2);
+  return SYN_OK;
+}
+
 // The inverse transform of real numbers is the conjugate of the forward one.
 syn_status syn_fft_from_real_rows(const syn_fft_layout *plan, const syn_fft_rows *rows) {
+  if (!plan->is_folded) return in_groups(plan, rows, odd_scratch_step(plan), from_odd);
   syn_fft_rows pairs = {rows->from, rows->to, rows->from_step, rows->to_step, rows->count,
                         false,      1};
   SYN_TRY(syn_fft_complex_rows(plan, &pairs));
@@ -117,5 +170,8 @@ static syn_status unfold(const syn_fft_layout *plan, const syn_fft_rows *rows, c
 }
 
 syn_status syn_fft_to_real_rows(const syn_fft_layout *plan, const syn_fft_rows *rows) {
+  if (!plan->is_folded)
+    return in_groups(plan, rows,
+                     odd_scratch_step(plan) + (int64_t)plan->terms * plan->kernels->width, to_odd);
   return in_groups(plan, rows, (int64_t)plan->length * plan->kernels->width, unfold);
 }

@@ -55,10 +55,11 @@ static void fill_smooth(const syn_fft_layout *plan, const syn_fft_roots *roots) 
   fill_stage(plan, plan->second, roots);
   // A joined row has its lanes along the first axis, and no twiddles for its first column.
   const ptrdiff_t across = plan->is_joined ? plan->first.length : plan->second.length;
-  const ptrdiff_t along = plan->whole.length / across;
+  const ptrdiff_t along = plan->kept ? plan->kept : plan->whole.length / across;
   const int64_t unit = roots->order / plan->whole.length;
   char *at = plan->tables + plan->between;
-  for (ptrdiff_t line = 0; line < across; line += plan->kernels->lanes)
+  const ptrdiff_t lines = plan->kept ? syn_round_up(across, 2 * plan->kernels->lanes) : across;
+  for (ptrdiff_t line = 0; line < lines; line += plan->kernels->lanes)
     for (ptrdiff_t k = plan->is_joined; k < along; k++, at += SYN_FFT_PACK)
       put_pack(plan, at, roots, unit * k * line, unit * k, false);
 }
@@ -69,20 +70,47 @@ static void fill_fold(const syn_fft_layout *plan, const syn_fft_roots *roots) {
     put_pack(plan, plan->tables + plan->fold + k * plan->kernels->width, roots, k + 1, 1, true);
 }
 
-// The chirp is exp(-πik² / length), and the filter is the transform of its conjugate.
-static syn_status fill_bluestein(const syn_fft_layout *plan, const syn_fft_roots *roots) {
+// The chirp is exp(-πik² / length), and the taps are its conjugate.
+static void fill_bluestein(const syn_fft_layout *plan, const syn_fft_roots *roots, char *taps) {
+  for (ptrdiff_t k = 0; k < plan->length; k++) {
+    const syn_f64 z = syn_fft_root(roots, (int64_t)k * k % roots->order), tap = {z[0], -z[1]};
+    put(plan, plan->tables + plan->chirp, k, z);
+    if (k < plan->terms) put(plan, taps, k, tap);
+    put(plan, taps, k ? plan->whole.length - k : 0, tap);
+  }
+}
+
+// The least number whose powers, with their negatives, are all the residues of a prime but 0.
+static int64_t generator_of(int64_t prime) {
+  for (int64_t base = 2;; base++) {
+    int64_t count = 1;
+    for (int64_t power = base; power != 1 && power != prime - 1; count++)
+      power = power * base % prime;
+    if (count == prime / 2) return base;
+  }
+}
+
+// The taps are the roots of unity, in the order of the generator's powers.
+static void fill_rader(const syn_fft_layout *plan, const syn_fft_roots *roots, char *taps) {
+  const int64_t base = generator_of(plan->length);
+  uint32_t *powers = (uint32_t *)(plan->tables + plan->powers);
+  int64_t power = 1;
+  for (ptrdiff_t k = 0; k < plan->length - 2; k++, power = power * base % plan->length) {
+    if (k < plan->length / 2) powers[k] = (uint32_t)power;
+    put(plan, taps, k, syn_fft_root(roots, 2 * power));
+  }
+}
+
+// The filter is the transform of the taps.
+static syn_status fill_filter(const syn_fft_layout *plan, const syn_fft_roots *roots) {
   const ptrdiff_t whole = plan->whole.length, bytes = whole * plan->kernels->width;
   syn_storage *storage;
   void *taps;
   SYN_TRY(syn_new_scratch((uint64_t)bytes, &storage, &taps));
   memset(taps, 0, (size_t)bytes);
-  for (ptrdiff_t k = 0; k < plan->length; k++) {
-    const syn_f64 z = syn_fft_root(roots, (int64_t)k * k % roots->order), tap = {z[0], -z[1]};
-    put(plan, plan->tables + plan->chirp, k, z);
-    if (k < plan->terms) put(plan, taps, k, tap);
-    put(plan, taps, k ? whole - k : 0, tap);
-  }
-  const syn_fft_rows row = {taps, plan->tables + plan->filter, 0, 0, 1, false, 1 / (double)whole};
+  (plan->powers ? fill_rader : fill_bluestein)(plan, roots, taps);
+  const double scale = (plan->powers ? 0.25 : 1) / (double)whole;
+  const syn_fft_rows row = {taps, plan->tables + plan->filter, 0, 0, 1, false, scale};
   const syn_status status = syn_fft_smooth_rows(plan, &row);
   syn_storage_release(storage);
   return status;
@@ -90,14 +118,14 @@ static syn_status fill_bluestein(const syn_fft_layout *plan, const syn_fft_roots
 
 static syn_status fill(const syn_fft_layout *plan) {
   syn_fft_roots roots;
-  SYN_TRY(syn_fft_find_roots(plan->chirp ? plan->whole.length : plan->key.n, &roots));
+  SYN_TRY(syn_fft_find_roots(plan->filter ? plan->whole.length : plan->key.n, &roots));
   fill_smooth(plan, &roots);
-  if (plan->chirp) {
+  if (plan->filter) {
     syn_storage_release(roots.storage);
     SYN_TRY(syn_fft_find_roots(2 * (int64_t)plan->length, &roots));
   }
   fill_fold(plan, &roots);
-  const syn_status status = plan->chirp ? fill_bluestein(plan, &roots) : SYN_OK;
+  const syn_status status = plan->filter ? fill_filter(plan, &roots) : SYN_OK;
   syn_storage_release(roots.storage);
   return status;
 }

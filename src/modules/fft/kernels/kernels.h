@@ -20,6 +20,7 @@ typedef struct syn_fft_lines {
   char *at;
   ptrdiff_t line_step, step;
   bool swaps;
+  bool conjugates; // when they are written
 } syn_fft_lines;
 
 // Work along one row of complex numbers, by a table.
@@ -56,6 +57,28 @@ typedef struct syn_fft_kernels {
   // Turns the transform of real numbers taken in pairs into their own, or back, for the terms k and
   // length - k. A flip conjugates. The table has packs of -i exp(-πik / length), from k = 1 on.
   syn_fft_row_kernel *fold;
+
+  // Copies `length` runs of packs that are `step` apart. What lies past `bytes` counts as zeros.
+  void (*copy_packs)(const char *from, ptrdiff_t step, ptrdiff_t bytes, ptrdiff_t run,
+                     ptrdiff_t length, char *to);
+  // Each lane has the transform of two real columns. Gives for each column a row of its first
+  // `terms`, in packs, doubled and times the twiddles.
+  void (*separate)(const char *packs, ptrdiff_t run, ptrdiff_t length, ptrdiff_t terms,
+                   const char *twiddles, char *to);
+  // The same with a matrix in each lane. A row has length / 2 + 1 packs, and a spare row follows.
+  void (*separate_abreast)(const char *packs, ptrdiff_t columns, ptrdiff_t length, ptrdiff_t terms,
+                           const char *twiddles, char *to);
+  // For each power p in the table, the sum and the difference of the real numbers p and -p.
+  syn_fft_row_kernel *to_powers;
+  // Puts the term of each power in its place in half a spectrum. A flip conjugates.
+  syn_fft_row_kernel *from_powers;
+  // Given two spectra, correlates the real parts of their signals, and the imaginary parts, for the
+  // terms k and length - k from k = 1 on.
+  syn_fft_row_kernel *correlate;
+  // The same for k = 0. It adds the signal's first number to all real parts, and gives its sum.
+  void (*correlate_first)(const syn_fft_row *row, const void *signal, void *spectrum, void *sum);
+  // From half a spectrum to the real minus the imaginary part of every term. A flip conjugates.
+  syn_fft_row_kernel *to_hartley;
 } syn_fft_kernels;
 
 extern const syn_fft_kernels syn_fft_kernels_f32, syn_fft_kernels_f64;

@@ -27,18 +27,20 @@ static void gather(const syn_fft_lines *given, ptrdiff_t count, ptrdiff_t length
   }
 }
 
+SYN_INLINE pack parts_scaled(pack a, pack by) { return (pack){a.re * by.re, a.im * by.im}; }
+
 static void scatter(const syn_fft_lines *given, ptrdiff_t count, ptrdiff_t length,
                     const void *packs, double scale, const void *twiddles) {
   const syn_fft_lines lines = *given;
   const ptrdiff_t run = syn_round_up(count, LANES) * WIDTH, swap = lines.swaps * SYN_VECTOR;
-  const vector by = splat(scale);
+  const pack by = {splat(scale), splat(lines.conjugates ? -scale : scale)};
   const char *twiddle = twiddles;
   ptrdiff_t line = adjacent_count(&lines, count), offsets[LANES];
   for (ptrdiff_t i = 0; line && i < length; i++) {
     const char *from = (const char *)packs + i * run, *const end = from + line * WIDTH;
     for (char *to = lines.at + i * lines.step; from != end;
          from += SYN_FFT_PACK, to += SYN_FFT_PACK)
-      write_adjacent(to, scaled(load_swapped(from, swap), by));
+      write_adjacent(to, parts_scaled(load_swapped(from, swap), by));
   }
   for (; line < count; line += LANES) {
     find_lanes(offsets, lines.line_step, count - line);
@@ -50,7 +52,8 @@ static void scatter(const syn_fft_lines *given, ptrdiff_t count, ptrdiff_t lengt
                     times(load_pack(from + i * run), load_pack(twiddle)));
     else
       for (ptrdiff_t i = 0; i < length; i++)
-        write_apart(to + i * lines.step, offsets, scaled(load_swapped(from + i * run, swap), by));
+        write_apart(to + i * lines.step, offsets,
+                    parts_scaled(load_swapped(from + i * run, swap), by));
   }
 }
 

@@ -55,6 +55,9 @@ SYN_INLINE v128_t zipped_high(pack a) { return syn_zip_high((v128_t)a.re, (v128_
 
 // One complex number in every lane.
 SYN_INLINE pack read_one(const char *at) { return (pack){splat_at(at), splat_at(at + PART)}; }
+SYN_INLINE pack read_lane(const char *at) {
+  return (pack){splat_at(at), splat_at(at + SYN_VECTOR)};
+}
 SYN_INLINE void write_one(char *at, pack a) { syn_store_first(at, zipped_low(a), WIDTH); }
 
 SYN_INLINE pack read_adjacent(const char *at) {

@@ -57,7 +57,7 @@ static void fold(const syn_fft_row *row, const char *from, char *to, ptrdiff_t b
   }
   for (; at <= stop; at += WIDTH, twiddle += PART) {
     pack low = read_one(from + at), high = read_one(from + (last - at));
-    fold_pair(&low, &high, (pack){splat_at(twiddle), splat_at(twiddle + SYN_VECTOR)}, &by);
+    fold_pair(&low, &high, read_lane(twiddle), &by);
     write_one(to + at, low);
     write_one(to + (last - at), high);
   }

@@ -5,6 +5,8 @@
 #include "modules/fft/kernels/passes.inc"
 #include "modules/fft/kernels/rows.inc"
 
+#include "modules/fft/kernels/odd.inc"
+
 const syn_fft_kernels KERNELS = {
     .lanes = LANES,
     .width = WIDTH,
@@ -15,4 +17,12 @@ const syn_fft_kernels KERNELS = {
     .join = join,
     .multiply = multiply,
     .fold = fold,
+    .copy_packs = copy_packs,
+    .separate = separate,
+    .separate_abreast = separate_abreast,
+    .to_powers = to_powers,
+    .from_powers = from_powers,
+    .correlate = correlate,
+    .correlate_first = correlate_first,
+    .to_hartley = to_hartley,
 };
