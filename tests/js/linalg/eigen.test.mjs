@@ -133,6 +133,17 @@ for (const dtype of DTYPES) {
     assertEig(matrix(65, dtype, noise), 'large');
   });
 
+  test(`eigh is backward stable on both sides of the size for panels in ${dtype}`, () => {
+    for (const n of [384, 385]) assertEigh(hermitian(n, dtype, noise), `random ${n}`);
+    assertEigh(hermitian(418, dtype, SYMMETRIC['rank two']), 'rank two');
+  });
+
+  test(`eig is backward stable on both sides of the size for panels in ${dtype}`, () => {
+    for (const n of [128, 129, 163]) assertEig(matrix(n, dtype, noise), `random ${n}`);
+    for (const name of ['rank two', 'nilpotent'])
+      assertEig(matrix(130, dtype, GENERAL[name]), name);
+  });
+
   test(`huge and tiny matrices neither overflow nor vanish in ${dtype}`, () => {
     for (const power of isSingle(dtype) ? [120, -110] : [1015, -990])
       for (const n of [3, 12, 40]) {
@@ -179,6 +190,11 @@ test('a matrix that is not finite is named', () => {
       }
 });
 
+test('a large matrix that is not finite is named', () => {
+  const a = matrix(129, 'fp32', noise);
+  assertFails(() => eigvals(Tensor.stack([a, a.div(0)])), 'linalg', 'eigvals', '[1]', 'NaN');
+});
+
 test('compile replays eigh and eig', () => {
   for (const solve of [eigh, eig]) {
     const plain = (a) => solve(a.mul(2)).eigenvectors.abs();
@@ -195,11 +211,17 @@ test('threads give the same bits', async (t) => {
   const batch = (count, n) =>
     Tensor.from(Float32Array.from({ length: count * n * n }, noise)).reshape([count, n, n]);
   const inputs = [batch(1001, 4), batch(40, 12), batch(1, 260)];
+  const large = DTYPES.map((dtype) => [hermitian(531, dtype, noise), matrix(260, dtype, noise)]);
+  const several = [0, 1, 2].map(() => matrix(130, 'fp32', noise));
   const solveAll = () =>
-    [...inputs.map((a) => eigh(a)), eig(inputs[1])].map(({ eigenvectors }) =>
-      eigenvectors.toArray(),
-    );
+    [
+      ...inputs.map((a) => eigh(a).eigenvectors),
+      ...[inputs[1], Tensor.stack(several)].map((a) => eig(a).eigenvectors),
+      ...large.flatMap(([symmetric, general]) => [eigvalsh(symmetric), eigvals(general)]),
+    ].map((result) => result.toArray());
   const expected = solveAll();
+  const alone = several.map((a) => eig(a).eigenvectors.toArray());
+  assert.deepEqual(expected[4], alone);
   await useThreads(2);
   // Ops stay on this thread until the workers have linked the module too.
   eigvalsh([[1]]);

@@ -17,7 +17,9 @@ struct syn_eigen_job {
   syn_matrix_solver *solve;
   ptrdiff_t group; // the matrices that one call solves
   int64_t room_bytes;
-  bool allocates; // and so cannot be a task
+  bool allocates; // and so `solve` cannot be a task
+  // NULL, or a second stage in the same room, which is a task even if the first is not.
+  syn_matrix_solver *finish;
   // syn_solve_each sets the rest. All are contiguous, and `vectors` may be NULL.
   const char *input;
   char *values, *vectors;

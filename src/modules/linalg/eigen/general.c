@@ -5,10 +5,19 @@
 #include "base/dtype.h"
 #include "modules/linalg/eigen/balance.h"
 #include "modules/linalg/eigen/each_matrix.h"
-#include "modules/linalg/orthogonal/reflect.h"
+#include "modules/linalg/eigen/hessenberg.h"
 #include "ops/arguments.h"
 
-// Where each array starts in a matrix's room, in doubles. The Schur form's matrix is first.
+// What the reduction leaves for the second stage, at the start of a matrix's room.
+typedef struct reduced_matrix {
+  syn_schur form;
+  double first_scale, scale, *scales, *spare;
+  int32_t *origins;
+} reduced_matrix;
+
+enum { HEADER_BYTES = (sizeof(reduced_matrix) + 15) / 16 * 16 };
+
+// Where each array starts in the rest of the room, in doubles. The Schur form's matrix is first.
 typedef struct general_room {
   int64_t basis, columns, taus, vectors, scales, origins, end;
 } general_room;
@@ -18,25 +27,10 @@ static general_room plan_room(int64_t n, bool wants_vectors) {
   general_room room = {padded, wants_vectors ? 2 * padded : padded};
   room.taus = room.columns + 2 * n * n;
   room.vectors = room.taus + 2 * n;
-  room.scales = room.vectors + 4 * n;
+  room.scales = room.vectors + 2 * n * SYN_HESSENBERG_ROOM;
   room.origins = room.scales + n;
   room.end = room.origins + n;
   return room;
-}
-
-// a becomes Q^H a Q, with Q's reflectors below the subdiagonal. `room` holds a column.
-static void reduce_to_hessenberg(syn_matrix a, syn_scalar *taus, double *room) {
-  for (ptrdiff_t k = 1; k + 1 < a.rows; k++) {
-    void *v = syn_at(a, k, k - 1);
-    const syn_scalar tau = taus[k] = syn_make_reflector(a.rows - k, v, a.dtype);
-    if (syn_scalar_is_zero(tau)) continue;
-    const syn_scalar beta = syn_scalar_load(v, a.dtype);
-    syn_scalar_store(v, a.dtype, syn_real_scalar(1));
-    syn_combine_columns(syn_corner(a, 0, k), v, room);
-    syn_subtract_outer(syn_corner(a, 0, k), tau, room, v);
-    syn_reflect(v, syn_scalar_conj(tau), syn_corner(a, k, k));
-    syn_scalar_store(v, a.dtype, beta);
-  }
 }
 
 // Gives `vector` a length of 1, and makes its largest element real and positive.
@@ -73,59 +67,71 @@ static void write_vectors(const syn_schur *form, bool is_real, const double *sca
   }
 }
 
-static syn_status solve_one(const syn_eigen_job *job, ptrdiff_t index, char *bytes) {
+static syn_status reduce_one(const syn_eigen_job *job, ptrdiff_t index, char *bytes) {
   const syn_batch *batch = job->batch;
-  const bool is_real = batch->dtype == batch->real_dtype;
-  const syn_dtype dtype = is_real ? SYN_FP64 : SYN_COMPLEX128;
   const ptrdiff_t n = job->size;
   const general_room at = plan_room(n, job->vectors);
-  double *room = memset(bytes, 0, (size_t)at.columns * sizeof *room);
-  syn_schur form = {n, 2 * (n + 1), is_real ? 1 : 2, room, job->vectors ? room + at.basis : NULL};
+  const bool is_real = batch->dtype == batch->real_dtype;
+  const syn_dtype dtype = is_real ? SYN_FP64 : SYN_COMPLEX128;
+  double *room = memset(bytes + HEADER_BYTES, 0, (size_t)at.columns * sizeof *room);
+  reduced_matrix *reduced = (reduced_matrix *)bytes;
+  syn_schur *form = &reduced->form;
+  *form = (syn_schur){n, 2 * (n + 1), is_real ? 1 : 2, room, job->vectors ? room + at.basis : NULL};
+  reduced->scales = room + at.scales;
+  reduced->spare = room + at.vectors;
+  reduced->origins = (int32_t *)(room + at.origins);
   syn_matrix rows = syn_matrix_over(room, n, n, dtype, SYN_BY_ROWS);
-  rows.row_step = form.step / form.parts;
+  rows.row_step = form->step / form->parts;
   void *given = (void *)(job->input + index * n * n * syn_width(batch->dtype));
   syn_matrix_copy(rows, syn_matrix_over(given, n, n, batch->dtype, SYN_BY_ROWS));
   const double largest = syn_matrix_largest(rows);
   if (!(largest <= DBL_MAX)) return syn_mark_fault(job, index, SYN_NOT_FINITE);
 
   // Balancing needs some room to grow, but scaling further first would lose the smallest elements.
-  const double first_scale = largest > 0x1p700 ? 0x1p324 : largest < 0x1p-700 ? 0x1p-324 : 1;
-  syn_matrix_scale(rows, 1 / first_scale);
-  int32_t *origins = (int32_t *)(room + at.origins);
-  syn_balance(&form, room + at.scales, origins);
+  reduced->first_scale = largest > 0x1p700 ? 0x1p324 : largest < 0x1p-700 ? 0x1p-324 : 1;
+  syn_matrix_scale(rows, 1 / reduced->first_scale);
+  syn_balance(form, reduced->scales, reduced->origins);
   const syn_matrix columns = syn_matrix_over(room + at.columns, n, n, dtype, SYN_BY_COLUMNS);
   syn_matrix_copy(columns, rows);
-  const double scale = syn_scale_to_one(columns, syn_matrix_largest(columns));
+  reduced->scale = syn_scale_to_one(columns, syn_matrix_largest(columns));
 
   syn_scalar *taus = (syn_scalar *)(room + at.taus);
-  reduce_to_hessenberg(columns, taus, room + at.vectors);
+  SYN_TRY(syn_reduce_to_hessenberg(columns, taus, reduced->spare));
   syn_matrix_copy(rows, columns);
-  syn_zero_upper(syn_transposed(syn_corner(rows, 1, 0)));
-  if (form.basis) {
-    syn_matrix basis = syn_transposed(rows);
-    basis.data = (char *)form.basis;
-    syn_matrix_reset(basis, 1);
-    for (ptrdiff_t k = n - 2; k > 0; k--)
-      syn_reflect(syn_at(columns, k, k - 1), taus[k], syn_corner(basis, k, k));
-  }
-  if (!syn_triangularize(&form)) return syn_mark_fault(job, index, SYN_NOT_CONVERGED);
+  syn_zero_upper(syn_transposed(syn_submatrix(rows, 1, 0, n - 1, n)));
+  if (!form->basis) return SYN_OK;
+  syn_matrix basis = syn_transposed(rows);
+  basis.data = (char *)form->basis;
+  syn_matrix_reset(basis, 1);
+  for (ptrdiff_t k = n - 2; k > 0; k--)
+    syn_reflect(syn_at(columns, k, k - 1), taus[k], syn_submatrix(basis, k, k, n - k, n - k));
+  return SYN_OK;
+}
+
+static syn_status finish_one(const syn_eigen_job *job, ptrdiff_t index, char *bytes) {
+  const syn_batch *batch = job->batch;
+  reduced_matrix *reduced = (reduced_matrix *)bytes;
+  syn_schur *form = &reduced->form;
+  if (!syn_triangularize(form)) return syn_mark_fault(job, index, SYN_NOT_CONVERGED);
 
   const syn_matrix values = syn_batch_output(batch, 0, index);
-  for (ptrdiff_t i = 0; i < n; i++) {
-    const syn_pair value = syn_schur_element(&form, i, i) * scale * first_scale + 0;
+  for (ptrdiff_t i = 0; i < form->size; i++) {
+    const syn_pair value =
+        syn_schur_element(form, i, i) * reduced->scale * reduced->first_scale + 0;
     syn_set_entry(values, 0, i, (syn_scalar){value[0], value[1]});
   }
-  if (form.basis)
-    write_vectors(&form, is_real, room + at.scales, origins, room + at.vectors,
-                  syn_batch_output(batch, 1, index));
+  if (form->basis)
+    write_vectors(form, batch->dtype == batch->real_dtype, reduced->scales, reduced->origins,
+                  reduced->spare, syn_batch_output(batch, 1, index));
   return SYN_OK;
 }
 
 static syn_status solve(const syn_tensor *a, syn_tensor *values, syn_tensor *vectors) {
   syn_batch batch;
   SYN_TRY(syn_open_batch(&batch, a, SYN_NEEDS_SQUARE));
-  syn_eigen_job job = {&batch, batch.rows, .solve = solve_one, .group = 1};
-  if (batch.count) job.room_bytes = plan_room(batch.rows, vectors).end * 8;
+  syn_eigen_job job = {&batch, batch.rows, .solve = reduce_one, .group = 1, .finish = finish_one};
+  job.allocates = batch.rows > SYN_UNBLOCKED_HESSENBERG;
+  if (batch.count) job.room_bytes = HEADER_BYTES + plan_room(batch.rows, vectors).end * 8;
   const syn_dtype dtype = syn_complex_dtype(batch.dtype);
   const syn_status status = syn_solve_each(&job, dtype, dtype, vectors);
   return syn_close_batch(&batch, status, (syn_tensor *[]){values, vectors});

@@ -1,5 +1,5 @@
 // The loops of hermitian.c, for one dtype. A working matrix is column-major, with zeros up to a
-// whole vector on both axes. It holds the lower triangle, and whole squares of LANES along the
+// whole vector on both axes. It holds the lower triangle, and whole squares of 4 along the
 // diagonal.
 
 static void NAME(load)(ptrdiff_t n, const void *source, bool is_upper, void *work, ptrdiff_t step) {
@@ -9,7 +9,7 @@ static void NAME(load)(ptrdiff_t n, const void *source, bool is_upper, void *wor
     for (ptrdiff_t i = j; i < n; i++) {
       const T given = from[is_upper ? j * n + i : i * n + j];
       const T element = t_make(t_re(given), i == j ? 0 : is_upper ? -t_im(given) : t_im(given));
-      if (i / LANES == j / LANES) a[i * step + j] = t_conj(element);
+      if (i / 4 == j / 4) a[i * step + j] = t_conj(element);
       a[j * step + i] = element;
     }
 }
@@ -55,6 +55,37 @@ static void NAME(update)(ptrdiff_t first, ptrdiff_t step, void *work, void *vect
   }
 }
 
+// Adds to y what the columns from `first` to `end` of a working matrix's corner give to A u. They
+// go backward, so that a column's dot product can replace what its square on the diagonal added.
+static void NAME(multiply)(const syn_matrix *a, const void *vector, ptrdiff_t first, ptrdiff_t end,
+                           void *sum) {
+  enum { COLUMNS = IS_COMPLEX ? LANES : 4 };
+  const ptrdiff_t step = a->col_step;
+  const T *stop = (const T *)vector + a->rows;
+  for (ptrdiff_t j = end - COLUMNS; j >= first; j -= COLUMNS) {
+    const T *at = (const T *)a->data + j * step + j, *u = (const T *)vector + j;
+    T *const top = (T *)sum + j, *y = top;
+    FACTOR by_u[COLUMNS];
+    V conjugates[COLUMNS];
+    SYN_UNROLL for (ptrdiff_t c = 0; c < COLUMNS; c++) {
+      by_u[c] = v_factor(u[c]);
+      conjugates[c] = REALS(splat)(0);
+    }
+    do {
+      const V us = v_conj(v_load(u));
+      V ys = v_load(y);
+      SYN_UNROLL for (ptrdiff_t c = 0; c < COLUMNS; c++) {
+        const V elements = v_load(at + c * step);
+        conjugates[c] = v_add(conjugates[c], v_mul(us, elements));
+        ys = v_add(ys, v_times(by_u[c], elements));
+      }
+      v_store(y, ys);
+      at += LANES, u += LANES, y += LANES;
+    } while (u < stop);
+    SYN_UNROLL for (ptrdiff_t c = 0; c < COLUMNS; c++) top[c] = v_sum(v_conj(conjugates[c]));
+  }
+}
+
 // Row order[k] of real `rows` becomes column `k`.
 static void NAME(gather)(ptrdiff_t n, const double *rows, const int32_t *order, void *target) {
   for (ptrdiff_t k = 0; k < n; k++)
@@ -62,4 +93,4 @@ static void NAME(gather)(ptrdiff_t n, const double *rows, const int32_t *order, 
       ((T *)target)[k * n + i] = t_make((R)rows[order[k] * n + i], 0);
 }
 
-static const hermitian_loops NAME(loops) = {NAME(load), NAME(update), NAME(gather)};
+static const hermitian_loops NAME(loops) = {NAME(load), NAME(update), NAME(multiply), NAME(gather)};
