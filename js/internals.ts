@@ -19,6 +19,7 @@ export {
   adoptBlock,
   call,
   compute,
+  layoutOf as contiguousLayout,
   releaseBlock,
   switchEngine,
   withSizeLimit,

@@ -44,6 +44,7 @@ function withCopies(value: unknown, lent: Uint8Array, nesting: number): unknown 
 export function borrow<T>(view: View, use: (elements: TypedArray) => T): T {
   enter('borrow');
   requireContiguous('borrow', view);
+  view.storage.keeper?.beforeLending(view);
   const { dtype, size } = view.layout;
   const stored = bytesInPlace(view);
   // An exposed half tensor is stored as floats, so its own bits exist only as a copy.

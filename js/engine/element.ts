@@ -22,7 +22,7 @@ import {
   transferAddress,
   wasm,
 } from './runtime.ts';
-import type { Storage } from './storage.ts';
+import { countWrite, type Storage } from './storage.ts';
 import type { View } from './view.ts';
 
 function copyBytes(target: Uint8Array, to: number, source: Uint8Array, from: number, n: number) {
@@ -79,6 +79,7 @@ function readThroughCell(storage: Storage, index: number): Scalar {
 export function writeElement(op: string, view: View, index: number, value: Element): void {
   enter(op);
   const { storage, layout } = view;
+  countWrite(storage);
   if (isComplexDtype(layout.dtype)) {
     const { re, im } = typeof value === 'object' ? value : { re: value, im: 0 };
     writeScalar(storage, 2 * index, re);

@@ -73,6 +73,7 @@ export function liveData(view: View): TypedArray {
   requireContiguous('data', view);
   if (!storage.exposure) {
     enter('data');
+    storage.keeper?.beforeLending(view);
     const { parked, dtype, length } = storage;
     const seenAs = SEEN_AS[dtype];
     const isReusable = parked && WIDTHS[seenAs] === WIDTHS[dtype];

@@ -110,7 +110,7 @@ export function parkAll(op: string): void {
 // Those that were used lately stay, and if they fill the nursery they have earned a full lease.
 function sweepYoung(op: string): void {
   for (let i = young.length - 1; i >= 0; i--)
-    if (clock - young[i].lastUse > NURSERY / 2) park(op, young[i]);
+    if (clock - young[i].lastUse > NURSERY / 2 && !young[i].keeper?.pins) park(op, young[i]);
   while (youngTicks > NURSERY * 0.75) {
     const storage = young[0];
     strike(storage);
@@ -128,7 +128,7 @@ export function sweep(op: string): void {
   for (let i = residents.length - 1; i >= 0; i--) {
     const storage = residents[i];
     const idle = clock - storage.lastUse;
-    if (idle > storage.lease) park(op, storage);
+    if (idle > storage.lease && !storage.keeper?.pins) park(op, storage);
     // One that is in frequent use no longer needs a long lease.
     else if (idle < BASE_LEASE)
       storage.lease = Math.max(BASE_LEASE, storage.lease - (BASE_LEASE >> 4));

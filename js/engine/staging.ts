@@ -23,7 +23,7 @@ import {
 } from './frame.ts';
 import { admit, touch } from './residency.ts';
 import { check, heapBytes, heapWords, instance, settings, wasm } from './runtime.ts';
-import type { Storage } from './storage.ts';
+import { countWrite, type Storage } from './storage.ts';
 import { reach, shuttle, transfer } from './transfer.ts';
 import { isView, type Layout, type View } from './view.ts';
 
@@ -181,6 +181,7 @@ export function read(operand: View | Element): number {
  */
 export function reachStretch(view: View, start: number, end: number, isWritten: boolean): number {
   const { storage } = view;
+  if (isWritten) countWrite(storage);
   if (storage.words && !isWritten) return integers(storage.words);
   if (!isReadInParts(storage)) return residentAddress(view);
   const { bytes, dtype } = outside(storage);
@@ -195,6 +196,7 @@ export const readOptional = (operand: View | Element | undefined): number =>
 /** A descriptor of an output, all of whose elements the op will write. */
 export function write(view: View): number {
   const { layout } = view;
+  countWrite(view.storage);
   if (!staysOutside(view)) {
     residentOutput = view.storage;
     return describe(layout, residentAddress(view));

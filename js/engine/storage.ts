@@ -1,5 +1,6 @@
 import { fromSnapshot } from '#platform';
 import { type Code, PARTS, partOf, type TypedArray, WIDTHS } from './dtypes.ts';
+import type { View } from './view.ts';
 
 /** Storage that a user's typed array holds. */
 export interface Exposure {
@@ -10,6 +11,16 @@ export interface Exposure {
   /** The same memory through arrays of this realm that neither clamp nor track a buffer's length. */
   readonly elements: TypedArray;
   readonly bytes: Uint8Array;
+}
+
+/** Stands for the tapes that have saved a storage, and so need it to stay as it is. */
+export interface Keeper {
+  /** While there are any, the storage's lease does not end. */
+  pins: number;
+  /** Goes up with each write. */
+  version: number;
+  /** Before the user gets the memory itself. */
+  beforeLending(view: View): void;
 }
 
 /** The elements behind a tensor and its views: resident, parked or exposed (see docs/memory.md). */
@@ -28,6 +39,7 @@ export class Storage {
   bytes: Uint8Array | string | null = null;
   words: number[] | null = null;
   exposure: Exposure | null = null;
+  keeper: Keeper | null = null;
 
   // The books of residency.ts.
   position = -1;
@@ -54,4 +66,8 @@ export class Storage {
     this.bytes = bytes;
     this.words = null;
   }
+}
+
+export function countWrite({ keeper }: Storage): void {
+  if (keeper) keeper.version++;
 }

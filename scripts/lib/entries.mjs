@@ -12,6 +12,7 @@ export const ENTRIES = [
   entry('index', 'js/index.ts'),
   entry('compile'),
   entry('fft'),
+  entry('grad'),
   entry('io'),
   entry('jobs'),
   entry('linalg'),

@@ -1,0 +1,4 @@
+// The rules of `fft`.
+import type { Rules } from '../rule.ts';
+
+export const fourier: Rules = {};

@@ -1,0 +1,30 @@
+// Every rule, by the name of its op.
+import type { Op } from '../../op/definition.ts';
+import type { Rule, Rules } from '../rule.ts';
+import { elementwise } from './elementwise.ts';
+import { fourier } from './fourier.ts';
+import { indexing } from './indexing.ts';
+import { layers } from './layers.ts';
+import { linearAlgebra } from './linalg.ts';
+import { reductions } from './reductions.ts';
+import { statistics } from './statistics.ts';
+import { views } from './views.ts';
+
+export const RULES: Rules = {
+  alias: (g) => [g],
+  customVjp: (g, call) => call.at<Rule>(2)(g, call),
+  ...elementwise,
+  ...views,
+  ...indexing,
+  ...reductions,
+  ...statistics,
+  ...layers,
+  ...linearAlgebra,
+  ...fourier,
+};
+
+const UNKNOWN = 'give it one with customVjp, or pass its arguments through stopGradient';
+
+/** `numpy` has twins of the binary ops, for a number on the left. */
+export const ruleOf = ({ name }: Op): Rule | string =>
+  RULES[name] ?? RULES[name.replace(/OfNumber$/, '')] ?? UNKNOWN;

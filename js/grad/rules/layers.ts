@@ -1,0 +1,4 @@
+// The rules of the layers.
+import type { Rules } from '../rule.ts';
+
+export const layers: Rules = {};
