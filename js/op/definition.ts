@@ -27,9 +27,11 @@ export interface Op extends Signature {
   readonly map: Invoke<readonly unknown[]> | undefined;
   /** For an op whose result's shape may depend on values: whether it does, with these arguments. */
   readonly isShapedByValues: ((args: readonly unknown[]) => boolean) | undefined;
+  /** The functions of its entry that its gradient is made of, so that `grad` need not import them. */
+  readonly relatives: object | undefined;
 }
 
-type Traits = Partial<Pick<Op, 'arrange' | 'map' | 'isShapedByValues'>>;
+type Traits = Partial<Pick<Op, 'arrange' | 'map' | 'isShapedByValues' | 'relatives'>>;
 
 type Parameters = readonly Parameter[];
 export type Values<List extends Parameters> = {
@@ -44,7 +46,7 @@ export function definition<const List extends Parameters>(
   effect: Effect,
   list: List,
   run: (op: string, args: Values<List>, out?: View) => unknown,
-  { arrange, map, isShapedByValues }: Traits = {},
+  { arrange, map, isShapedByValues, relatives }: Traits = {},
 ): Definition {
   return (name) =>
     Object.assign(signatureOf(list), {
@@ -54,6 +56,7 @@ export function definition<const List extends Parameters>(
       arrange,
       map,
       isShapedByValues,
+      relatives,
     });
 }
 
