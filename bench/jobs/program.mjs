@@ -1,6 +1,7 @@
-// Runs one program in one style. Each has a process of its own, so that it pays for its own garbage.
+// Runs one program in one style.
 import assert from 'node:assert/strict';
 import { makeInputs } from '../harness/inputs.mjs';
+import { meanTime } from '../harness/programs.mjs';
 import { PROGRAMS } from '../programs.mjs';
 
 const LIBRARIES = { synor: 'synor-tensor', baseline: '../../build/baseline/dist/node/index.mjs' };
@@ -45,19 +46,7 @@ export async function open({ name, size, ...entrant }, warmUpMs) {
   await sample(warmUpMs);
 }
 
-/** The mean time of a run, as parking and collecting come in bursts. */
-export async function sample(durationMs) {
-  const start = performance.now();
-  let runs = 0;
-  for (let batch = 1; performance.now() - start < durationMs; batch = Math.ceil(runs / 8)) {
-    for (let i = 0; i < batch; i++) {
-      const pending = step();
-      if (pending instanceof Promise) await pending;
-    }
-    runs += batch;
-  }
-  return (performance.now() - start) / runs;
-}
+export const sample = (durationMs) => meanTime(step, durationMs);
 
 /**
  * What `compile` adds for a chain of 50 ops on 16 elements, in a fresh process: to the first call, and

@@ -17,6 +17,7 @@ import { size } from './size.mjs';
 import { smollm } from './smollm.mjs';
 import { startup } from './startup.mjs';
 import { threads } from './threads.mjs';
+import { training } from './training.mjs';
 import { weights } from './weights.mjs';
 
 export const SUITES = {
@@ -33,6 +34,7 @@ export const SUITES = {
   weights,
   minilm,
   smollm,
+  training,
   cliffs,
   size,
   startup,

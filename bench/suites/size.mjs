@@ -10,6 +10,7 @@ const BUDGETS = {
   index: 131_000,
   compile: 30_000,
   fft: 30_000,
+  grad: 110_000,
   linalg: 70_000,
   nn: 80_000,
   numpy: 70_000,
