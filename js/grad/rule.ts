@@ -13,6 +13,7 @@ export interface Call {
   /** The same for an operand, which may be a number, as a tensor of the result's dtype. */
   operand(i: number): Tensor;
   formOf<T extends Form | Form[] = Form>(i: number): T;
+  stridesOf(i: number): readonly number[];
   /** Whether argument `i` needs a gradient. */
   wants(i: number): boolean;
   /** The result, or one of several by its key. */

@@ -6,7 +6,9 @@ import { fourier } from './fourier.ts';
 import { indexing } from './indexing.ts';
 import { layers } from './layers.ts';
 import { linearAlgebra } from './linalg.ts';
+import { products } from './products.ts';
 import { reductions } from './reductions.ts';
+import { scans } from './scans.ts';
 import { statistics } from './statistics.ts';
 import { views } from './views.ts';
 
@@ -17,6 +19,8 @@ export const RULES: Rules = {
   ...views,
   ...indexing,
   ...reductions,
+  ...scans,
+  ...products,
   ...statistics,
   ...layers,
   ...linearAlgebra,

@@ -53,6 +53,10 @@ export class Recorded implements Call {
     return (isView(value) ? formOf(value.layout) : value.map(({ layout }) => formOf(layout))) as T;
   }
 
+  stridesOf(i: number): readonly number[] {
+    return (this.args[i] as View).layout.strides;
+  }
+
   wants(i: number): boolean {
     return [this.sources[i]].flat().some(Boolean);
   }
