@@ -54,7 +54,8 @@ export function scope<T>(fn: () => T): T {
     const result = fn();
     if (typeof (result as PromiseLike<unknown> | undefined)?.then === 'function')
       refuseAsync('scope');
-    if (own.some((view) => !view.isKept && !view.isDisposed)) returned = viewsIn(result);
+    if (result !== undefined && own.some((view) => !view.isKept && !view.isDisposed))
+      returned = viewsIn(result);
     return result;
   } finally {
     made = outer;

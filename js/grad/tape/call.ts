@@ -3,21 +3,32 @@ import { fail, isView, Tensor } from '../../core.ts';
 import type { Element } from '../../engine/dtypes.ts';
 import type { View } from '../../engine/view.ts';
 import type { Op } from '../../op/definition.ts';
-import type { Call, Form, Gradient, Rule } from '../rule.ts';
+import type { Call, Form, Gradient, Part, Rule } from '../rule.ts';
 import { Saved } from './held.ts';
 import { formOf, type Slot } from './slot.ts';
+
+/** One step back along a tape. */
+export interface Step {
+  readonly results: readonly Slot[];
+  back(): void;
+  unpin?(): void;
+  release?(): void;
+}
 
 /** For each argument: its slot, or those of a list. */
 export type Sources = readonly (Slot | undefined | readonly (Slot | undefined)[])[];
 
-/** An op's results by key. A single one has the key 0. */
-export const resultsIn = (result: unknown): Readonly<Record<string, View>> =>
-  isView(result) ? { 0: result } : (result as Record<string, View>);
+/** An op gives one view, or several in an array or an object. */
+export const viewsIn = (result: unknown): View[] =>
+  isView(result) ? [result] : Object.values(result as object);
 
-export class Recorded implements Call {
+export class Recorded implements Call, Step {
   readonly #saved = new Map<View, Saved>();
-  results: Readonly<Record<string, View>> = {};
-  readonly slots = new Map<string, Slot>();
+  /** What the op gave. */
+  given: unknown;
+  /** The slots of those results that can have a gradient, and their views. */
+  readonly results: Slot[] = [];
+  readonly #views: View[] = [];
 
   constructor(
     readonly op: Op,
@@ -25,6 +36,15 @@ export class Recorded implements Call {
     readonly args: readonly unknown[],
     readonly sources: Sources,
   ) {}
+
+  addResult(view: View, slot: Slot): void {
+    this.#views.push(view);
+    this.results.push(slot);
+  }
+
+  #resultAt(key: string | number): View {
+    return isView(this.given) ? this.given : (this.given as Record<string, View>)[key];
+  }
 
   save(value: unknown): void {
     if (Array.isArray(value)) for (const item of value) this.save(item);
@@ -58,19 +78,20 @@ export class Recorded implements Call {
   }
 
   wants(i: number): boolean {
-    return [this.sources[i]].flat().some(Boolean);
+    const source = this.sources[i];
+    return Array.isArray(source) ? source.some(Boolean) : source !== undefined;
   }
 
   result(key: string | number = 0): Tensor {
-    return this.#open(this.results[key]) as Tensor;
+    return this.#open(this.#resultAt(key)) as Tensor;
   }
 
   resultForm(key: string | number = 0): Form {
-    return formOf(this.results[key].layout);
+    return formOf(this.#resultAt(key).layout);
   }
 
   gradientOf(key: string | number): Tensor | undefined {
-    const slot = this.slots.get(`${key}`);
+    const slot = this.results[this.#views.indexOf(this.#resultAt(key))];
     return slot?.isReached ? slot.read() : undefined;
   }
 
@@ -79,12 +100,14 @@ export class Recorded implements Call {
     const { rule, sources } = this;
     if (typeof rule === 'string')
       fail('argument', 'grad', `${this.op.name} has no gradient: ${rule}`);
-    const [first] = this.slots.values();
-    for (const [i, entry] of rule(first.read(), this).entries()) {
+    const entries = rule(this.results[0].read(), this);
+    for (let i = 0; i < entries.length; i++) {
       if (!this.wants(i)) continue;
+      const [entry, source] = [entries[i], sources[i]];
       const gradient: Gradient = typeof entry === 'function' ? entry() : entry;
-      const slots = [sources[i]].flat();
-      for (const [j, each] of [gradient].flat().entries()) if (each) slots[j]?.add(each);
+      if (!gradient) continue;
+      if (!Array.isArray(source)) (source as Slot).add(gradient as Tensor | Part);
+      else for (const [j, each] of (gradient as Tensor[]).entries()) if (each) source[j]?.add(each);
     }
   }
 

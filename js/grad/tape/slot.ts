@@ -7,7 +7,7 @@ import { type Form, Part } from '../rule.ts';
 import { Held } from './held.ts';
 
 export const formOf = ({ shape, dtype }: Layout): Form => ({
-  shape: [...shape],
+  shape: shape.slice(),
   dtype: DTYPE_NAMES[dtype],
 });
 
@@ -32,7 +32,6 @@ function fit(gradient: Tensor, { shape, dtype }: Form): Tensor {
 }
 
 export class Slot {
-  readonly form: Form;
   /** The slot that this one is a view of, or else itself. */
   readonly root: Slot;
   #sum: Held | undefined;
@@ -43,8 +42,11 @@ export class Slot {
     readonly layout: Layout,
     root?: Slot,
   ) {
-    this.form = formOf(layout);
     this.root = root ?? this;
+  }
+
+  get form(): Form {
+    return formOf(this.layout);
   }
 
   get isReached(): boolean {

@@ -15,26 +15,20 @@ import type { View } from '../../engine/view.ts';
 import { isInexact } from '../../numpy/dtypes/kinds.ts';
 import type { Op } from '../../op/definition.ts';
 import { ruleOf } from '../rules/index.ts';
-import { Recorded, resultsIn, type Sources } from './call.ts';
+import { Recorded, type Sources, type Step, viewsIn } from './call.ts';
 import { stop } from './markers.ts';
 import { flatLayoutOf, viewBack, writeBack } from './regions.ts';
 import { Slot } from './slot.ts';
-
-interface Step {
-  readonly results: readonly Slot[];
-  readonly back: () => void;
-  readonly call?: Recorded;
-}
 
 const isDifferentiable = ({ layout }: View) => isInexact(DTYPE_NAMES[layout.dtype]);
 
 export class Tape {
   readonly #steps: Step[] = [];
-  readonly #slots = new WeakMap<View, Slot>();
+  readonly #slots = new Map<View, Slot>();
   /** For each storage that a recorded op made or wrote to, the slot of all that it holds now. */
-  readonly #bases = new WeakMap<Storage, Slot>();
-  readonly #stopped = new WeakSet<View>();
-  readonly #inputStorages = new WeakSet<Storage>();
+  readonly #bases = new Map<Storage, Slot>();
+  readonly #stopped = new Set<View>();
+  readonly #inputStorages = new Set<Storage>();
   readonly #inputs: Slot[] = [];
 
   addInput(view: View): Slot {
@@ -72,15 +66,12 @@ export class Tape {
     return isTracked ? sources : undefined;
   }
 
-  #push(call: Recorded): void {
-    this.#steps.push({ results: [...call.slots.values()], back: () => call.back(), call });
-  }
-
   #record(op: Op, args: readonly unknown[], sources: Sources, result: unknown): void {
     const call = new Recorded(op, ruleOf(op), args, sources);
     const viewed = op.effect === 'views' ? (args[0] as View) : undefined;
-    call.results = resultsIn(result);
-    for (const [key, view] of Object.entries(call.results)) {
+    const views = viewsIn(result);
+    call.given = result;
+    for (const view of views) {
       if (!isDifferentiable(view) || args.includes(view)) continue;
       const root = viewed?.storage === view.storage ? (sources[0] as Slot).root : undefined;
       if (root && op === ops.asStrided) {
@@ -90,11 +81,11 @@ export class Tape {
       const slot = new Slot(view.layout, root);
       if (!root) this.#bases.set(view.storage, slot);
       this.#slots.set(view, slot);
-      call.slots.set(key, slot);
+      call.addResult(view, slot);
     }
-    if (!call.slots.size) return;
-    this.#push(call);
-    if (!viewed) call.save([args, Object.values(call.results)]);
+    if (!call.results.length) return;
+    this.#steps.push(call);
+    if (!viewed) call.save([args, views]);
   }
 
   #write(op: Op, args: readonly unknown[], sources: Sources): unknown {
@@ -109,10 +100,9 @@ export class Tape {
     const isPaired = before && isComplexDtype(before.layout.dtype);
     const written = new Slot(target.layout);
     const after = new Slot(flatLayoutOf(target, (isPaired ? before : written).layout.dtype));
-    call.results = resultsIn(target);
-    call.slots.set('0', written);
-    this.#push(call);
-    this.#steps.push({ results: [after], back: () => writeBack(after, written, before) });
+    call.given = target;
+    call.addResult(target, written);
+    this.#steps.push(call, { results: [after], back: () => writeBack(after, written, before) });
     this.#bases.set(target.storage, after);
     call.save(args.slice(1));
     return result;
@@ -133,7 +123,7 @@ export class Tape {
 
   #stop(op: Op, args: readonly unknown[]): unknown {
     const result = perform(op, args);
-    for (const view of Object.values(resultsIn(result))) this.#stopped.add(view);
+    for (const view of viewsIn(result)) this.#stopped.add(view);
     return result;
   }
 
@@ -157,10 +147,10 @@ export class Tape {
   /** Carries the gradients that slots have been given to the inputs. The last time, it frees as it goes. */
   back(isLast: boolean): void {
     for (let at = this.#steps.length - 1; at >= 0; at--) {
-      const { results, back, call } = this.#steps[at];
-      if (results.some((slot) => slot.isReached)) scope(back);
-      for (const slot of results) slot.clear();
-      if (isLast) call?.release();
+      const step = this.#steps[at];
+      if (step.results.some((slot) => slot.isReached)) scope(() => step.back());
+      for (const slot of step.results) slot.clear();
+      if (isLast) step.release?.();
     }
   }
 
@@ -172,10 +162,10 @@ export class Tape {
 
   /** Leaves what was saved to the leases and the collector, as any tensor is. */
   unpin(): void {
-    for (const { call } of this.#steps) call?.unpin();
+    for (const step of this.#steps) step.unpin?.();
   }
 
   release(): void {
-    for (const { call } of this.#steps) call?.release();
+    for (const step of this.#steps) step.release?.();
   }
 }
