@@ -17,7 +17,7 @@ import {
 import { Activation, packConvOptions, packPoolOptions, Resampling } from '../engine/abi.ts';
 import { nn } from './module.ts';
 import { QuantizedTensor } from './quantized.ts';
-import { blockings, readQuantized } from './weights.ts';
+import { blockings, readQuantized, weights } from './weights.ts';
 
 const { choice, key, optional, out, parameter, real, tensor } = kind;
 
@@ -86,16 +86,19 @@ export const layers = define({
         result,
       ),
   ),
-  linear: computes([x, matrix, bias, activation, out], (result, input, weight, shifts, code) =>
-    blockings.has(weight.storage)
-      ? nn().syn_quantized_linear(
-          read(input),
-          readQuantized(weight),
-          readOptional(shifts),
-          code,
-          result,
-        )
-      : nn().syn_linear(read(input), read(weight), readOptional(shifts), code, result),
+  linear: computes(
+    [x, matrix, bias, activation, out],
+    (result, input, weight, shifts, code) =>
+      blockings.has(weight.storage)
+        ? nn().syn_quantized_linear(
+            read(input),
+            readQuantized(weight),
+            readOptional(shifts),
+            code,
+            result,
+          )
+        : nn().syn_linear(read(input), read(weight), readOptional(shifts), code, result),
+    { relatives: weights },
   ),
   attention: computes(
     [
