@@ -5,6 +5,7 @@
 #include <synor/allocator.h>
 #include <synor/assemble.h>
 #include <synor/buffer.h>
+#include <synor/chain.h>
 #include <synor/copy.h>
 #include <synor/create.h>
 #include <synor/dlpack.h>

@@ -17,11 +17,18 @@ typedef struct syn_recorder syn_recorder;
 typedef void syn_record_fn(syn_recorder *recorder, const syn_map_call *call, syn_dtype result);
 struct syn_recorder {
   syn_record_fn *record;
+  // Left here by syn_chain, since one side module cannot name another's kernels.
+  syn_map_kernel *const *chain_kernels;
 };
 
 // The `out` to give an op for that.
 static inline syn_tensor syn_recording_to(syn_recorder *recorder) {
   return (syn_tensor){.base = recorder, .is_number = true};
+}
+
+// NULL for any other `out`.
+static inline syn_recorder *syn_recorder_in(const syn_tensor *out) {
+  return out->is_number ? out->base : NULL;
 }
 
 syn_status syn_apply_typed(const syn_typing *typing, const syn_tensor *const *inputs, int count,

@@ -1,8 +1,10 @@
 // Every rule, by the name of its op.
 import type { Op } from '../../op/definition.ts';
 import type { Rule, Rules } from '../rule.ts';
+import { activations } from './activations.ts';
 import { elementwise } from './elementwise.ts';
 import { fourier } from './fourier.ts';
+import { functions } from './functions.ts';
 import { indexing } from './indexing.ts';
 import { layers } from './layers.ts';
 import { linearAlgebra } from './linalg.ts';
@@ -16,6 +18,8 @@ export const RULES: Rules = {
   alias: (g) => [g],
   customVjp: (g, call) => call.at<Rule>(2)(g, call),
   ...elementwise,
+  ...functions,
+  ...activations,
   ...views,
   ...indexing,
   ...reductions,

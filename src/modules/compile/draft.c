@@ -12,7 +12,7 @@ int32_t syn_draft_bytes(int32_t nodes) {
 }
 
 void syn_draft_open(syn_draft *draft, const int32_t *shape, int32_t rank, syn_tensor *recorder) {
-  draft->recorder.record = syn_lower_call;
+  draft->recorder = (syn_recorder){syn_lower_call};
   draft->group = (syn_group){.rank = rank, .size = 1};
   for (int32_t axis = 0; axis < rank; axis++)
     draft->group.size *= draft->group.shape[axis] = shape[axis];

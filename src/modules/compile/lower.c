@@ -20,7 +20,7 @@ typedef struct rule {
   uint8_t opcodes[10]; // for i8, u8, i16 and so on to u64, then f32 and f64; 0 for none
 } rule;
 
-enum { NE, SUB, ADD, DIV, SQRT, EQ, MIN, MAX }; // the rows that others are made of
+enum { NE, SUB, ADD, DIV, SQRT, EQ, MIN, MAX, MUL }; // the rows that others are made of
 
 static const rule rules[] = {
     {2, SYN_NE, TEST, NOT_EQUAL},
@@ -139,6 +139,15 @@ static int32_t extreme(syn_draft *draft, int row, syn_dtype dtype, int32_t a, in
   return instruction(draft, SYN_OR, syn_width(dtype), false, picked, plain(draft, NE, dtype, b, b));
 }
 
+static int32_t absorbing_product(syn_draft *draft, syn_dtype dtype, const int32_t *factors) {
+  const int32_t zero = whole_number(draft, 0, dtype);
+  int32_t product = plain(draft, MUL, dtype, factors[0], factors[1]);
+  for (int i = 0; i < 2; i++)
+    product = instruction(draft, SYN_AND, syn_width(dtype), false, product,
+                          plain(draft, NE, dtype, factors[i], zero));
+  return product;
+}
+
 static int32_t by_rule(syn_draft *draft, const rule *row, syn_dtype dtype, int32_t a, int32_t b) {
   const int index = (int)(row - rules);
   switch ((form)row->form) {
@@ -167,6 +176,8 @@ static int32_t call_inline(syn_draft *draft, syn_map_kernel *kernel, syn_dtype d
   }
   if (kernel == syn_clamp_kernels[dtype] && opcode_of(rules + MAX, dtype))
     return extreme(draft, MIN, dtype, extreme(draft, MAX, dtype, in[0], in[1]), in[2]);
+  if (draft->recorder.chain_kernels && kernel == draft->recorder.chain_kernels[dtype])
+    return absorbing_product(draft, dtype, in);
   for (const rule *row = rules; row != rules + SYN_COUNT(rules); row++) {
     const syn_elementwise *op = row->operands == 1 ? syn_unary_info((syn_unary_op)row->op)
                                                    : syn_binary_info((syn_binary_op)row->op);
