@@ -22,6 +22,5 @@ export function positionsIn(form: Form, axis: number): Tensor {
 /** Halves as `fp32`, so that a rule of several steps rounds once. */
 export const widened = (x: Tensor): Tensor => x.to(laneDtype(x.dtype));
 
-/** Zeros for an op that copies them, as a view of one. Halves are widened, as sums collect here. */
-export const zerosFor = ({ shape, dtype }: Form): Tensor =>
-  Tensor.scalar(0, laneDtype(dtype)).expand(shape);
+/** Zeros for an op that copies them, as a view of one. */
+export const zerosFor = ({ shape, dtype }: Form): Tensor => Tensor.scalar(0, dtype).expand(shape);
