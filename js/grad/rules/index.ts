@@ -9,8 +9,11 @@ import { indexing } from './indexing.ts';
 import { layers } from './layers.ts';
 import { linearAlgebra } from './linalg.ts';
 import { products } from './products.ts';
+import { quantiles } from './quantiles.ts';
 import { reductions } from './reductions.ts';
 import { scans } from './scans.ts';
+import { selections } from './selections.ts';
+import { series } from './series.ts';
 import { statistics } from './statistics.ts';
 import { views } from './views.ts';
 
@@ -26,6 +29,9 @@ export const RULES: Rules = {
   ...scans,
   ...products,
   ...statistics,
+  ...quantiles,
+  ...selections,
+  ...series,
   ...layers,
   ...linearAlgebra,
   ...fourier,

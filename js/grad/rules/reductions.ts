@@ -16,7 +16,7 @@ function axesOf(call: Call): number[] {
 const countOf = (call: Call) => productOf(axesOf(call).map((axis) => call.formOf(0).shape[axis]));
 
 /** A reduction's result or its gradient, with the reduced axes back as ones. */
-function kept(reduced: Tensor, call: Call): Tensor {
+export function kept(reduced: Tensor, call: Call): Tensor {
   const { shape } = call.formOf(0);
   if (reduced.ndim === shape.length) return reduced;
   const axes = axesOf(call);
@@ -47,7 +47,7 @@ const perDegreeOfFreedom = (g: Tensor, call: Call) =>
   widened(kept(g, call)).div(Math.max(0, countOf(call) - call.at<number>(3)));
 
 /** `x` over the result, which is its length: zero where that is zero. */
-function directionOf(x: Tensor, call: Call): Tensor {
+export function directionOf(x: Tensor, call: Call): Tensor {
   const length = kept(call.result(), call);
   return x.div(length.maskedFill(length.eq(0), Infinity));
 }

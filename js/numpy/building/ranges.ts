@@ -1,9 +1,9 @@
 // Values by a fixed step, and grids of them.
-import { fail, isTensor, kind, Tensor } from '../../core.ts';
+import { fail, isTensor, isWatched, kind, Tensor } from '../../core.ts';
 import type { DTypeName, Scalar } from '../../engine/dtypes.ts';
 import { type ArrayInput, toTensor } from '../arrays.ts';
 import { numpy } from '../call.ts';
-import { partOf } from '../dtypes/kinds.ts';
+import { isInexact, partOf } from '../dtypes/kinds.ts';
 import { dtype } from '../parameters.ts';
 import { arrayList, device, gathered, oneOf } from '../shapes/parameters.ts';
 import type { CreationOptions } from './filled.ts';
@@ -14,11 +14,20 @@ export interface ArangeOptions extends CreationOptions {
   step?: Scalar | Tensor;
 }
 
+interface Bound {
+  number: Scalar;
+  /** For a tensor: a zero that carries its gradient. */
+  zero?: Tensor;
+}
+
 // The length depends on a tensor's value, so it has to be read.
 const bound = (name: string) =>
-  kind.parameter(name, 'scalar', (op, _, value) => {
-    const number = isTensor(value) ? (value as Tensor).item() : value;
-    return typeof number === 'bigint' ? number : kind.real(name).read(op, name, number);
+  kind.parameter<Bound>(name, 'scalar', (op, _, value) => {
+    const tensor = isTensor(value) ? (value as Tensor) : undefined;
+    const item = tensor ? tensor.item() : value;
+    const number = typeof item === 'bigint' ? item : kind.real(name).read(op, name, item);
+    const mayVary = tensor && isWatched() && isInexact(tensor.dtype) && Number.isFinite(number);
+    return mayVary ? { number, zero: tensor.sub(number).reshape([]) } : { number };
   });
 
 /** From `start` up to but not including `stop`. With one number, that is `stop`. Bigints give `int64`. */
@@ -41,11 +50,15 @@ export function arange(): Tensor {
       device(),
     ],
     (start, stop, step, dtype) => {
-      const numbers = [start, stop, step];
+      const numbers = [start.number, stop?.number, step?.number] as const;
       const hasFraction = numbers.some((each) => typeof each === 'number' && each % 1);
       const isBig = !hasFraction && numbers.some((each) => typeof each === 'bigint');
       const result = dtype ?? (isBig ? 'int64' : 'fp32');
-      return Tensor.arange(start, stop, step, partOf(result)).to(result);
+      let values = Tensor.arange(...numbers, partOf(result));
+      if (!isInexact(result)) return values;
+      if (stop && start.zero) values = values.add(start.zero);
+      if (step?.zero) values = values.add(Tensor.arange(values.size, 'fp64').mul(step.zero));
+      return values.to(result);
     },
   );
 }

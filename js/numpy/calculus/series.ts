@@ -1,6 +1,6 @@
 // Interpolation, convolution and polynomials.
 
-import { apply, computes, double, fail, kind, read, show, Tensor } from '../../core.ts';
+import { apply, computes, double, fail, isTensor, kind, read, show, Tensor } from '../../core.ts';
 import type { Complex } from '../../engine/dtypes.ts';
 import {
   type ArrayInput,
@@ -14,7 +14,7 @@ import { lazyOp, numpy } from '../call.ts';
 import { isComplex } from '../dtypes/kinds.ts';
 import { complex, conj, imag, real } from '../elementwise/complex.ts';
 import { engine } from '../module.ts';
-import { doubles, given } from '../parameters.ts';
+import { given } from '../parameters.ts';
 import { along } from './along.ts';
 
 export interface InterpOptions {
@@ -84,8 +84,8 @@ export function interp(): Tensor {
       given('x'),
       given('xp'),
       given('fp'),
-      kind.positionOrKey(doubles('left')),
-      kind.positionOrKey(doubles('right')),
+      kind.positionOrKey(given('left')),
+      kind.positionOrKey(given('right')),
       kind.positionOrKey(kind.real('period')),
     ],
     (places, knots, heights, left, right, period) => {
@@ -95,8 +95,15 @@ export function interp(): Tensor {
       const points = [own, ownKnots, toTensor(heights, as)] as const;
       const [x, xp, fp] = period === undefined ? points : periodic(...points, Math.abs(period));
       const line = (part: (z: Tensor) => Tensor) => {
-        const ends = [left, right].map((end) => end && part(end).item());
-        return apply<Tensor>(interpOp(), undefined, [x, xp, part(fp), ...ends]).to(as);
+        const ends = [left, right].map((end) =>
+          end === undefined || isTensor(end) ? undefined : part(toTensor(end, 'fp64')).item(),
+        );
+        let y = apply<Tensor>(interpOp(), undefined, [x, xp, part(fp), ...ends]);
+        // To read a tensor would hide it from gradients and traces.
+        const scalar = (end: unknown) => part(end as Tensor).reshape([]);
+        if (isTensor(left)) y = Tensor.where(x.lt(xp.slice(0)), scalar(left), y);
+        if (isTensor(right)) y = Tensor.where(x.gt(xp.slice(-1)), scalar(right), y);
+        return y.to(as);
       };
       return isComplex(fp.dtype) ? complex(line(real), line(imag)) : line((z) => z);
     },

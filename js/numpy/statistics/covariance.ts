@@ -75,6 +75,12 @@ function checked(name: string, weights: Tensor | undefined, count: number): Tens
     : unless(wide.lt(0), 'aweights must not be negative', wide);
 }
 
+/** Equal roots keep the products symmetric. A root has no derivative at 0, so that splits as 0 × 1. */
+function factorsOf(shares: Tensor): Tensor[] {
+  const [isZero, roots] = [shares.eq(0), shares.sqrt()];
+  return [Tensor.where(isZero, shares, roots), Tensor.where(isZero, 1, roots)];
+}
+
 /** The products of the centered rows, each divided by its unit so that none overflows or underflows. */
 function scaledProducts(
   rows: Tensor,
@@ -89,8 +95,10 @@ function scaledProducts(
   const units = unitOf(rough.norm(1, { keepDims: true }));
   // A second mean takes out the rounding of the first.
   const centered = rough.sub(meanOf(rough)).mul(units.reciprocal());
-  const left = shares ? centered.mul(converted(shares.sqrt(), units.dtype)) : centered;
-  const products = left.matmul((isComplex(left.dtype) ? conj(left) : left).transpose());
+  const [left, right] = shares
+    ? factorsOf(shares).map((factor) => centered.mul(converted(factor, units.dtype)))
+    : [centered, centered];
+  const products = left.matmul((isComplex(right.dtype) ? conj(right) : right).transpose());
   return { products, units };
 }
 

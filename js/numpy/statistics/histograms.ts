@@ -18,6 +18,7 @@ import { converted } from '../converted.ts';
 import { floatToComputeIn, isInexact, isUnsigned } from '../dtypes/kinds.ts';
 import { engine } from '../module.ts';
 import { array, doubles, given, option, wholes } from '../parameters.ts';
+import { searchsorted } from '../searching/searchsorted.ts';
 import { widest } from './precision.ts';
 
 export interface HistogramOptions {
@@ -65,6 +66,7 @@ const counting = () =>
           readOptional(weights),
           result,
         ),
+      { relatives: { searchsorted } },
     ),
   );
 
@@ -135,9 +137,8 @@ export function histogram() {
 /** As in NumPy, a list of two gives the bins of each axis, and anything else serves both. */
 function binsOfEach(bins: unknown): unknown[] {
   if (isList(bins) && bins.length === 2) return [bins[0], bins[1]];
-  if (isTensor(bins) && (bins as Tensor).shape[0] === 2)
-    return (bins as Tensor).toArray() as unknown[];
-  return [bins, bins];
+  if (!isTensor(bins) || (bins as Tensor).shape[0] !== 2) return [bins, bins];
+  return Array.from(bins as Tensor, (each) => (each.ndim ? each : each.item()));
 }
 
 /** How many points `(x, y)` lie in each cell, with a row for each bin of `x`. `bins` and `range` may be pairs. */

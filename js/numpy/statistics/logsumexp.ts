@@ -35,11 +35,13 @@ function shiftedSum(
   const exponents = b ? Tensor.where(b.eq(0), -Infinity, a) : a;
   if (!exponents.size) return [sum(exponents), sum(exponents)];
   const shift = finiteOrZero(real(exponents).max(axis, { keepDims: true }));
-  const powers = exponents.sub(shift).exp();
+  const all = a.sub(shift).exp();
+  // A factor of 0 drops its term, whatever that is. A finite one stays, for that factor's gradient.
+  const powers = b ? all.maskedFill(b.eq(0).logicalAnd(all.isFinite().logicalNot()), 0) : all;
   const terms = b ? powers.mul(b) : powers;
   // The largest terms are added apart, so that what the total rounds away of the rest is known.
   const isLargest = powers.eq(1);
-  const largest = converted(sum(b ? Tensor.where(isLargest, terms, 0) : isLargest), terms.dtype);
+  const largest = sum(Tensor.where(isLargest, terms, 0));
   const rest = sum(Tensor.where(isLargest, 0, terms));
   const total = largest.add(rest);
   const lost = finiteOrZero(largest.sub(total).add(rest).div(total));

@@ -1,0 +1,112 @@
+// Every function of `numpy` has the gradient that central differences give, or has no floats to vary.
+import assert from 'node:assert/strict';
+import { test } from 'node:test';
+import { Tensor } from 'synor-tensor';
+import { grad } from 'synor-tensor/grad';
+import * as np from 'synor-tensor/numpy';
+import { checkGradients } from './differences.mjs';
+import { CASES, DISCRETE, UNCOMPILED, WITHOUT_FLOATS } from './numpy-cases.mjs';
+
+const doubles = (values) => Tensor.from(values, 'fp64');
+const gradientOf = (fn, values, dtype = 'fp64') =>
+  grad((x) => fn(x).sum())(Tensor.from(values, dtype)).toArray();
+
+test('every function is in one table', () => {
+  const functions = Object.keys(np).filter((name) => typeof np[name] === 'function');
+  const listed = [...Object.keys(CASES), ...Object.keys(DISCRETE), ...WITHOUT_FLOATS];
+  assert.deepEqual(listed.sort(), functions.sort());
+});
+
+for (const [name, calls] of Object.entries(CASES))
+  test(name, () => {
+    for (const [fn, ...makers] of calls)
+      checkGradients(fn, () => makers.map((make) => make()), {
+        compiles: !UNCOMPILED.includes(name),
+      });
+  });
+
+test('the discrete functions give no floats, and run under grad', () => {
+  for (const [name, fn] of Object.entries(DISCRETE)) {
+    const checked = (x) => {
+      for (const result of [fn(x)].flat())
+        assert.match(result.dtype ?? typeof result, /^(bool|int)/, name);
+      return x;
+    };
+    assert.deepEqual(gradientOf(checked, [0, 1, 2]), [1, 1, 1], name);
+  }
+});
+
+test('a NaN that is passed over gets no gradient, even in a slice that has nothing else', () => {
+  const rows = [
+    [1, NaN, 3],
+    [NaN, NaN, NaN],
+  ];
+  const expected = {
+    nansum: [1, 0, 1],
+    nanmean: [0.5, 0, 0.5],
+    nanmedian: [0.5, 0, 0.5],
+    nanmin: [1, 0, 0],
+    nanmax: [0, 0, 1],
+    nanvar: [-1, 0, 1],
+    nanstd: [-0.5, 0, 0.5],
+  };
+  for (const dtype of ['fp64', 'fp32', 'fp16', 'bf16'])
+    for (const [name, row] of Object.entries(expected))
+      assert.deepEqual(
+        gradientOf((x) => np[name](x, 1), rows, dtype),
+        [row, [0, 0, 0]],
+        `${name} of ${dtype}`,
+      );
+});
+
+test('extremes share among ties, and a spread of 0 has the gradient 0', () => {
+  assert.deepEqual(gradientOf(np.nanmax, [2, NaN, 2, 1]), [0.5, 0, 0.5, 0]);
+  assert.deepEqual(gradientOf(np.nanstd, [2, NaN, 2]), [0, 0, 0]);
+});
+
+test('a NaN that spoils a median takes its gradient', () => {
+  assert.deepEqual(gradientOf(np.median, [1, NaN, 3]), [0, 1, 0]);
+});
+
+test('at the ends of its range, a quantile has the slope of the inner side', () => {
+  assert.deepEqual(
+    gradientOf((q) => np.quantile([7, 1, 2], q), [0, 1]),
+    [2, 10],
+  );
+});
+
+test('a partition of a long line sends each gradient to where its element was', () => {
+  const x = Tensor.arange(3000, 'fp64').mul(7919).mod(3001);
+  assert.ok(grad((a) => np.partition(a, [5, 1500]).square().sum())(x).equals(x.mul(2)));
+});
+
+test('logsumexp shares among terms that differ by less than rounding, and skips -Infinity', () => {
+  assert.deepEqual(gradientOf(np.logsumexp, [0, -1e-9, -Infinity], 'fp32'), [0.5, 0.5, 0]);
+});
+
+test('a weight of 0 in a covariance has a gradient', () => {
+  // With weights [1, 1, w], the variance is (2 + 9w) / (2 + w) - (3w / (2 + w))².
+  const variance = (aweights) => np.cov(doubles([-1, 1, 3]), { aweights, bias: true });
+  assert.deepEqual(gradientOf(variance, [1, 1, 0]), [0, 0, 4]);
+});
+
+test('weights on the edges of a histogram count in their bins, and those outside in none', () => {
+  const weighed = (weights) =>
+    np.histogram([0, 1, 2, -1, 3, NaN], [0, 1, 2], { weights }).counts.mul(doubles([5, 7]));
+  assert.deepEqual(gradientOf(weighed, [1, 1, 1, 1, 1, 1]), [5, 7, 7, 0, 0, 0]);
+});
+
+test('interp has a finite slope on knots, also on repeated ones', () => {
+  const line = (x) => np.interp(x, [0, 1, 1, 2, 2], [0, 3, 5, 4, 9]);
+  assert.deepEqual(gradientOf(line, [0, 1, 2, Infinity]), [3, -1, 0, 0]);
+});
+
+test('empty tensors have empty gradients', () => {
+  const functions = [
+    ...'nansum nanmean nanvar nanstd median nanmedian logsumexp'.split(' ').map((name) => np[name]),
+    (x) => np.interp(x, [0, 1], [2, 3]),
+    (x) => np.histogram(x, 2, { weights: x }).counts,
+    (x) => np.histogram(x).edges,
+  ];
+  for (const fn of functions) assert.deepEqual(gradientOf(fn, []), []);
+});
