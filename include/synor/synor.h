@@ -15,6 +15,7 @@
 #include <synor/functions.h>
 #include <synor/index.h>
 #include <synor/linalg.h>
+#include <synor/loss.h>
 #include <synor/matmul.h>
 #include <synor/nn.h>
 #include <synor/order.h>
@@ -22,6 +23,7 @@
 #include <synor/parts.h>
 #include <synor/quantize.h>
 #include <synor/random.h>
+#include <synor/rectifiers.h>
 #include <synor/reduce.h>
 #include <synor/search.h>
 #include <synor/series.h>

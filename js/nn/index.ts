@@ -1,5 +1,15 @@
 export * from './functions.ts';
 /** @internal */
 export * as internals from './internals.ts';
+export {
+  type BinaryLossOptions,
+  binaryCrossEntropyWithLogits,
+  type CrossEntropyOptions,
+  crossEntropy,
+  type LossOptions,
+  mseLoss,
+} from './losses.ts';
 export type * from './options.ts';
 export * from './quantized.ts';
+export { elu, hardSwish, leakyRelu, type SoftplusOptions, softplus } from './rectifiers.ts';
+export * from './selection.ts';

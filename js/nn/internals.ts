@@ -1,3 +1,12 @@
 // What other entries use of this one.
-export { layers as ops } from './layers.ts';
+import { layers } from './layers.ts';
+import { losses } from './losses.ts';
+import { rectifiers } from './rectifiers.ts';
+
 export { binary } from './module.ts';
+
+export const ops = {
+  ...layers,
+  ...losses,
+  ...rectifiers,
+};

@@ -8,6 +8,7 @@ import { functions } from './functions.ts';
 import { indexing } from './indexing.ts';
 import { layers } from './layers.ts';
 import { linearAlgebra } from './linalg.ts';
+import { losses } from './losses.ts';
 import { products } from './products.ts';
 import { quantiles } from './quantiles.ts';
 import { reductions } from './reductions.ts';
@@ -33,6 +34,7 @@ export const RULES: Rules = {
   ...selections,
   ...series,
   ...layers,
+  ...losses,
   ...linearAlgebra,
   ...fourier,
 };
