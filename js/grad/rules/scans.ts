@@ -1,12 +1,9 @@
 // The rules of scans and sorts. Products never divide by their input, which may hold zeros.
 import { Tensor } from '../../core.ts';
 import { axisIn, positionsIn, sliceAlong, widened } from '../axes.ts';
-import { chain, conj } from '../chain.ts';
+import { chain, conj, times } from '../chain.ts';
 import type { Call, Rule, Rules } from '../rule.ts';
 import { ungather } from './indexing.ts';
-
-/** A product in which zero absorbs what overflowed. */
-const times = (a: Tensor, b: Tensor) => chain(a, conj(b));
 
 /** Each line moved on by one place, behind a 1. */
 function delayed(x: Tensor, axis: number): Tensor {

@@ -46,12 +46,13 @@ const stack: Rule = (g, call) => {
 
 // An axis at a time, since two axes for each could pass the limit on their count.
 const tile: Rule = (g, call) => {
-  const { shape } = call.formOf(0);
   if (!g.size) return [];
+  const { shape } = call.formOf(0);
+  const reps = call.at<number[]>(1);
   let sums = widened(g);
-  for (const [i, count] of call.at<number[]>(1).entries()) {
-    const fromEnd = i - call.at<number[]>(1).length;
-    if (count > 1) sums = sums.reshape([productOf(shape.slice(0, fromEnd)), count, -1]).sum(1);
+  for (const [i, count] of reps.entries()) {
+    const outer = productOf(shape.slice(0, i - reps.length));
+    if (count > 1) sums = sums.reshape([outer, count, -1]).sum(1);
   }
   return [sums.reshape(shape)];
 };
@@ -67,7 +68,6 @@ const pad: Rule = (g, call) => {
 
 export const views: Rules = {
   real: passed,
-  imag: (g, call) => [new Part((whole) => again(call.op, whole), g)],
   clone: passed,
   contiguous: passed,
   to: passed,

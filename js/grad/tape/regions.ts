@@ -2,7 +2,7 @@
 import { contiguousLayout, fail, isComplexDtype, show, Tensor, WIDTHS } from '../../core.ts';
 import type { Code } from '../../engine/dtypes.ts';
 import type { Layout, View } from '../../engine/view.ts';
-import { real } from '../../numpy/elementwise/complex.ts';
+import { imag, real } from '../../numpy/elementwise/complex.ts';
 import { Part } from '../rule.ts';
 import { Slot } from './slot.ts';
 
@@ -27,11 +27,19 @@ function mayOverlap({ shape, strides }: Layout): boolean {
 }
 
 function spread(gradient: Tensor, layout: Layout, flat: Slot): void {
+  const { dtype } = flat.layout;
+  // A storage is known as real numbers if only its real or imaginary parts were written to.
+  if (isComplexDtype(layout.dtype) && !isComplexDtype(dtype)) {
+    const strides = layout.strides.map((stride) => 2 * stride);
+    for (const [i, part] of [real, imag].entries())
+      spread(part(gradient), { ...layout, dtype, strides, offset: 2 * layout.offset + i }, flat);
+    return;
+  }
   if (!mayOverlap(layout)) {
     flat.add(new Part((whole) => regionOf(whole, layout), gradient));
     return;
   }
-  const count = (flat.layout.size * WIDTHS[flat.layout.dtype]) / WIDTHS[layout.dtype];
+  const count = (flat.layout.size * WIDTHS[dtype]) / WIDTHS[layout.dtype];
   const { shape, strides, offset } = layout;
   const places = Tensor.arange(count, 'int32').asStrided(shape, strides, offset);
   const sums = Tensor.zeros([count], gradient.dtype).indexAdd(places.flatten(), gradient.flatten());

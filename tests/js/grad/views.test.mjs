@@ -8,6 +8,14 @@ function withElementSet(x) {
   return copy;
 }
 
+function asImaginaryParts(x) {
+  const z = Tensor.ones(x.shape, 'complex128');
+  np.imag(z).assign(x);
+  return z.slice('1:');
+}
+
+checkRows([[asImaginaryParts, [3, 2]]], { kinds: ['real'] });
+
 checkRows([
   [(x) => x.slice('1:', '::-2').mul(x.slice(0, ':2')), [3, 4]],
   [(x) => [x.T.flatten(), x.unsqueeze(-1).squeeze(), x.T.contiguous()], [2, 1, 3]],
