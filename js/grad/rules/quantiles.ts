@@ -1,7 +1,8 @@
 // The rules of `numpy`'s selections by rank. Equal elements count in the order of a stable sort.
-import { Shape, Tensor } from '../../core.ts';
+import { Tensor } from '../../core.ts';
 import { QuantileMethod } from '../../engine/abi.ts';
 import { again } from '../again.ts';
+import { axisIn, productOf, widened, zerosFor } from '../axes.ts';
 import { chain } from '../chain.ts';
 import type { Rule, Rules } from '../rule.ts';
 
@@ -18,11 +19,11 @@ const EXTRA_RANKS: Readonly<Record<number, number>> = {
 /** A matrix with a row for each slice over `axes`, and the way back from such a matrix. */
 function asRows(a: Tensor, axes: number[] | undefined): [Tensor, (rows: Tensor) => Tensor] {
   const all = [...a.shape.keys()];
-  const inner = axes?.map((axis) => (axis + a.ndim) % a.ndim) ?? all;
+  const inner = axes?.map((axis) => axisIn(a, axis)) ?? all;
   const order = [...all.filter((axis) => !inner.includes(axis)), ...inner];
   const moved = a.permute(order);
   return [
-    moved.reshape([-1, Shape.size(inner.map((axis) => a.shape[axis]))]),
+    moved.reshape([-1, productOf(inner.map((axis) => a.shape[axis]))]),
     (rows) => rows.reshape(moved.shape).permute(all.map((axis) => order.indexOf(axis))),
   ];
 }
@@ -45,13 +46,13 @@ const quantile: Rule = (gradient, call) => {
   const found = again(call.op, ranks, q.flatten(), [1], method, false, skipsNaN).T;
   // A NaN that spoils a quantile is last in its row, and takes the gradient.
   const rank = found.maskedFill(found.isNaN(), length - 1);
-  const own = gradient.reshape([q.size, count]).T;
+  const own = widened(gradient).reshape([q.size, count]).T;
   const g = skipsNaN ? own.maskedFill(found.isNaN(), 0) : own;
   const low = rank.to('int32');
 
   const byElements = () => {
     const share = rank.sub(low).to(g.dtype);
-    const sums = Tensor.zeros(rows.shape, g.dtype)
+    const sums = zerosFor({ shape: rows.shape, dtype: g.dtype })
       .scatterAdd(order.gather(low, 1), chain(g, share.neg().add(1)), 1)
       .scatterAdd(order.gather(low.add(1).minimum(length - 1), 1), chain(g, share), 1);
     return restore(sums);

@@ -1,5 +1,6 @@
 // The rules of `numpy`'s advanced indexing. Each runs its op on the numbers of the elements.
 import { apply, Shape, Tensor } from '../../core.ts';
+import { zerosFor } from '../axes.ts';
 import type { Call, Rule, Rules } from '../rule.ts';
 
 const numbered = (shape: number[]) => Tensor.arange(Shape.size(shape), 'int32').reshape(shape);
@@ -9,7 +10,7 @@ const selecting = (call: Call, a: Tensor, ...values: Tensor[]) =>
 
 /** Adds up `g` by element number. The number past the last stands for no element. */
 function sumsByNumber(g: Tensor, numbers: Tensor, shape: number[]): Tensor {
-  const sums = Tensor.zeros([Shape.size(shape) + 1], g.dtype);
+  const sums = zerosFor({ shape: [Shape.size(shape) + 1], dtype: g.dtype });
   return sums.indexAdd(numbers.flatten(), g.flatten()).slice(':-1').reshape(shape);
 }
 

@@ -1,5 +1,5 @@
 // Functions that choose each element from among their operands.
-import { fail, kind, Tensor } from '../../core.ts';
+import { fail, isWatched, kind, Tensor } from '../../core.ts';
 import type { Operand } from '../../tensor.ts';
 import { type ArrayInput, operands, toTensor } from '../arrays.ts';
 import { numpy } from '../call.ts';
@@ -111,7 +111,9 @@ export function nanToNum(): Tensor {
       kind.positionOrKey(kind.real('neginf')),
     ],
     (x, copy, nan, posinf, neginf) => {
-      const result = byParts(x, (part) =>
+      // A gradient needs the values that are about to be overwritten.
+      const source = !copy && isWatched() ? x.clone() : x;
+      const result = byParts(source, (part) =>
         isRealFloat(part.dtype) ? withoutSpecials(part, nan, posinf, neginf) : part.clone(),
       );
       return copy ? result : x.assign(result);

@@ -53,7 +53,18 @@ const elementwise = {
     nextafter pow power remainder subtract trueDivide`,
     (fn) => [[(a, b) => [fn(a, b), fn(1.3, b)], positive, within(0.5, 2)]],
   ),
-  ...each('angle conj conjugate imag real', (fn) => [[fn, complex(2)]]),
+  ...each('angle conj conjugate real', (fn) => [[fn, complex(2)]]),
+  imag: [
+    [(z) => np.imag(z).square(), complex(2)],
+    [
+      (x) => {
+        const z = np.zeros(3, 'complex128');
+        np.imag(z).assign(x);
+        return z.slice('1:').square();
+      },
+      vector,
+    ],
+  ],
   clip: [[np.clip, matrix, within(-0.5, -0.2), within(0.2, 0.5)]],
   where: [[(a, b) => np.where(a.gt(0), a, b), matrix, vector]],
   round: [[(a) => np.round(a, 1), vector]],

@@ -110,3 +110,42 @@ test('empty tensors have empty gradients', () => {
   ];
   for (const fn of functions) assert.deepEqual(gradientOf(fn, []), []);
 });
+
+test('gradients have the dtype of a narrow input, beside operands of other dtypes', () => {
+  const integers = Tensor.from([1, 2], 'int32');
+  const cases = [
+    [(x) => np.convolve(x, integers), [3, 3, 3]],
+    [(x) => np.interp(x, [0, 4], integers), [0.25, 0.25, 0.25]],
+    [(x) => np.interp(integers, [0, 2, 4], x), [0.5, 1.5, 0]],
+    [(x) => np.quantile(x, 0.25), [0.5, 0, 0.5]],
+    [(x) => np.quantile(integers, x.div(4)), [0.25, 0.25, 0.25]],
+    [(x) => np.partition(x, 1).slice(1), [0, 0, 1]],
+    [(x) => np.index(x.unsqueeze(0), [0, 0], [2, 2]), [0, 0, 2]],
+    [(x) => np.indexPut(np.zeros([1, 2], 'fp64'), [0, [1, 1, 0]], x), [0, 1, 1]],
+    [(x) => np.histogram(x, 2, { weights: x }).counts, [1, 1, 1]],
+    [(x) => np.histogram(x, 2).edges, [1.5, 1.5, 0]],
+  ];
+  for (const dtype of ['fp32', 'fp16', 'bf16'])
+    for (const [fn, expected] of cases) {
+      const found = grad((x) => fn(x).sum())(Tensor.from([1, 3, 2], dtype));
+      assert.deepEqual([found.dtype, found.toArray()], [dtype, expected], `${fn}`);
+    }
+});
+
+test('a 0-d tensor is its own statistic', () => {
+  for (const name of ['median', 'nanmedian', 'nansum', 'nanmean', 'nanmax', 'logsumexp'])
+    assert.equal(gradientOf(np[name], 2), 1, name);
+});
+
+test('an option that must be a number refuses a tensor, and so cannot lose its gradient', () => {
+  const calls = {
+    trapezoid: (dx) => np.trapezoid([1, 2], { dx }),
+    unwrap: (period) => np.unwrap([1, 9], { period }),
+    interp: (period) => np.interp(1, [0, 1], [0, 1], { period }),
+    nanToNum: (nan) => np.nanToNum([NaN], { nan }),
+  };
+  for (const [name, fn] of Object.entries(calls))
+    assert.throws(() => gradientOf(fn, 2), {
+      message: new RegExp(`^${name}: .* must be a number`),
+    });
+});
