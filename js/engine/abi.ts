@@ -119,6 +119,12 @@ export const BinaryFunction = {
   nextafter: 3,
 } as const;
 
+export const LossReduction = {
+  mean: 0,
+  sum: 1,
+  none: 2,
+} as const;
+
 export const Activation = {
   none: 0,
   relu: 1,
@@ -341,6 +347,12 @@ export interface FftFunctions {
   syn_fft_plan(transform: number, n: number, dtype: number, result: number): number;
 }
 
+export interface GradFunctions {
+  syn_activation_slope(activation: number, x: number, out: number): number;
+  syn_chain(gradient: number, derivative: number, out: number): number;
+  syn_cross_entropy_backward(gradient: number, softmax: number, targets: number, weight: number, ignoreIndex: number, labelSmoothing: number, reduction: number, out: number): number;
+}
+
 export interface LinalgFunctions {
   syn_cholesky(a: number, upper: number, out: number): number;
   syn_det(a: number, out: number): number;
@@ -365,9 +377,13 @@ export interface NnFunctions {
   syn_avg_pool2d(x: number, options: number, out: number): number;
   syn_batch_norm(x: number, mean: number, variance: number, weight: number, bias: number, eps: number, out: number): number;
   syn_conv2d(x: number, weight: number, bias: number, options: number, out: number): number;
+  syn_cross_entropy(logits: number, targets: number, weight: number, ignoreIndex: number, labelSmoothing: number, reduction: number, out: number): number;
   syn_dequantize(weight: number, rows: number, out: number): number;
+  syn_elu(x: number, alpha: number, out: number): number;
+  syn_hard_swish(x: number, out: number): number;
   syn_interpolate(x: number, height: number, width: number, mode: number, out: number): number;
   syn_layer_norm(x: number, weight: number, bias: number, eps: number, out: number): number;
+  syn_leaky_relu(x: number, negativeSlope: number, out: number): number;
   syn_linear(x: number, weight: number, bias: number, activation: number, out: number): number;
   syn_log_softmax(x: number, axis: number, out: number): number;
   syn_max_pool2d(x: number, options: number, out: number): number;
@@ -379,6 +395,7 @@ export interface NnFunctions {
   syn_rms_norm(x: number, weight: number, eps: number, out: number): number;
   syn_rope(x: number, offset: number, base: number, out: number): number;
   syn_softmax(x: number, axis: number, out: number): number;
+  syn_softplus(x: number, beta: number, threshold: number, out: number): number;
 }
 
 export interface NumpyFunctions {

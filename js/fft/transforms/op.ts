@@ -28,6 +28,9 @@ const invoke = (
   plan: View | undefined,
 ) => engine().syn_fft(transform, read(a), n, axis, scaling, plan ? read(plan) : 0, result);
 
+/** Each transform's code differs from its inverse's in the last bit. */
+const inverseOf = (transform: number) => Object.keys(TRANSFORMS)[transform ^ 1] as Transform;
+
 function define(transform: number) {
   const list = [
     kind.tensor('a'),
@@ -36,6 +39,7 @@ function define(transform: number) {
     kind.optional(kind.integer('norm'), NORMS.backward),
     kind.out,
   ] as const;
+  const relatives = { inverse: () => transformOp(inverseOf(transform)) };
   return definition('computes', list, (op, [a, length, axis, scaling], out) => {
     const { shape, dtype, size } = a.layout;
     const n = length ?? usualLength(transform, shape[resolveAxis(op, axis, shape.length)]);
@@ -47,7 +51,7 @@ function define(transform: number) {
     } finally {
       trimPlans();
     }
-  });
+  }, { relatives });
 }
 
 export const transformOp = (name: Transform): Op => lazyOp(name, () => define(TRANSFORMS[name]));

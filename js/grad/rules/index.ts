@@ -7,7 +7,7 @@ import { fourier } from './fourier.ts';
 import { functions } from './functions.ts';
 import { indexing } from './indexing.ts';
 import { layers } from './layers.ts';
-import { linearAlgebra } from './linalg.ts';
+import { linearAlgebra } from './linalg/index.ts';
 import { losses } from './losses.ts';
 import { products } from './products.ts';
 import { quantiles } from './quantiles.ts';

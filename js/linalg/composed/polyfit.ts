@@ -15,10 +15,9 @@ export interface PolyfitOptions {
 
 /** A column for each power of `x`, from the highest down. */
 function vandermonde(x: Tensor, degree: number): Tensor {
-  const matrix = Tensor.ones([...x.shape, degree + 1], x.dtype);
-  const column = (at: number) => matrix.slice('...', at);
-  for (let at = degree; at > 0; at--) column(at).mul(x, { out: column(at - 1) });
-  return matrix;
+  const columns = [Tensor.ones(x.shape, x.dtype)];
+  while (columns.length <= degree) columns.unshift(columns[0].mul(x));
+  return Tensor.stack(columns, -1);
 }
 
 function requirePoints(name: string, a: Tensor, axis: number, count: number): void {

@@ -14,6 +14,7 @@ import {
 import type { ArrayInput } from '../../numpy/arrays.ts';
 import { lazyOp, numpy } from '../../numpy/call.ts';
 import { array } from '../../numpy/parameters.ts';
+import { solve } from '../factors/equations.ts';
 import { engine } from '../module.ts';
 
 export interface Eigenpairs {
@@ -26,10 +27,10 @@ export interface Eigenpairs {
 /** The lower or the upper triangle. */
 export type Triangle = 'L' | 'U';
 
-function pairs(op: string, solve: (values: number, vectors: number) => number) {
+function pairs(op: string, find: (values: number, vectors: number) => number) {
   return call(op, () => {
     const [values, vectors] = [blank(), blank()];
-    check(op, solve(values, vectors));
+    check(op, find(values, vectors));
     return { eigenvalues: adopt(values), eigenvectors: adopt(vectors) };
   });
 }
@@ -46,19 +47,19 @@ const eighOp = () =>
 
 const eigvalshOp = () =>
   lazyOp('eigvalsh', () =>
-    computes(hermitian(), (result, a, isUpper) => engine().syn_eigvalsh(read(a), isUpper, result)),
+    computes(hermitian(), (result, a, isUpper) => engine().syn_eigvalsh(read(a), isUpper, result), { relatives: { eigh } }),
   );
 
 const eigOp = () =>
   lazyOp('eig', () =>
     definition('computes', [kind.tensor('a')], (op, [a]) =>
-      pairs(op, (values, vectors) => engine().syn_eig(read(a), values, vectors)),
+      pairs(op, (values, vectors) => engine().syn_eig(read(a), values, vectors)), { relatives: { solve } },
     ),
   );
 
 const eigvalsOp = () =>
   lazyOp('eigvals', () =>
-    computes([kind.tensor('a')], (result, a) => engine().syn_eigvals(read(a), result)),
+    computes([kind.tensor('a')], (result, a) => engine().syn_eigvals(read(a), result), { relatives: { eig, solve } }),
   );
 
 /** The ascending eigenvalues and orthogonal eigenvectors of a symmetric or Hermitian matrix, of which only the triangle `UPLO` is read: `'L'` unless given. */

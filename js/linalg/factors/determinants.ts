@@ -15,7 +15,9 @@ import type { ArrayInput } from '../../numpy/arrays.ts';
 import { lazyOp, numpy } from '../../numpy/call.ts';
 import { array } from '../../numpy/parameters.ts';
 import { engine } from '../module.ts';
+import { svd } from '../orthogonal/svd.ts';
 import { areTensors } from './direct.ts';
+import { inv } from './equations.ts';
 
 export interface SlogdetResult {
   /** 1, -1 or a complex number of modulus 1; 0 for a singular matrix. */
@@ -26,7 +28,7 @@ export interface SlogdetResult {
 
 const detOp = () =>
   lazyOp('det', () =>
-    computes([kind.tensor('a')], (result, a) => engine().syn_det(read(a), result)),
+    computes([kind.tensor('a')], (result, a) => engine().syn_det(read(a), result), { relatives: { det, inv, svd } }),
   );
 
 const slogdetOp = () =>
@@ -36,7 +38,7 @@ const slogdetOp = () =>
         const [sign, logabsdet] = [blank(), blank()];
         check(op, engine().syn_slogdet(read(a), sign, logabsdet));
         return { sign: adopt(sign), logabsdet: adopt(logabsdet) };
-      }),
+      }), { relatives: { inv } },
     ),
   );
 

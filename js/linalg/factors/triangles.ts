@@ -16,6 +16,7 @@ import { lazyOp, numpy } from '../../numpy/call.ts';
 import { array } from '../../numpy/parameters.ts';
 import { engine } from '../module.ts';
 import { areTensors } from './direct.ts';
+import { solveTriangular } from './equations.ts';
 
 export interface LuResult {
   /** A permutation matrix, which is real. */
@@ -33,14 +34,14 @@ const luOp = () =>
         const [p, l, u] = [blank(), blank(), blank()];
         check(op, engine().syn_lu(read(a), p, l, u));
         return { P: adopt(p), L: adopt(l), U: adopt(u) };
-      }),
+      }),{ relatives: { solveTriangular } },
     ),
   );
 
 const choleskyOp = () =>
   lazyOp('cholesky', () =>
     computes([kind.tensor('a'), kind.optional(kind.flag('upper'), false)], (result, a, isUpper) =>
-      engine().syn_cholesky(read(a), +isUpper, result),
+      engine().syn_cholesky(read(a), +isUpper, result),{ relatives: { solveTriangular } },
     ),
   );
 

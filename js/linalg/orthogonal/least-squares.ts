@@ -6,7 +6,8 @@ import { numpy } from '../../numpy/call.ts';
 import { isComplex, partOf } from '../../numpy/dtypes/kinds.ts';
 import { imag } from '../../numpy/elementwise/complex.ts';
 import { array, doubles, given } from '../../numpy/parameters.ts';
-import { svd, svdvals } from './svd.ts';
+import { asEquivalent, asPseudoInverse } from './marks.ts';
+import { type SvdResult, svd, svdvals } from './svd.ts';
 
 export interface LstsqResult {
   /** Of the solutions that fit best, the shortest. */
@@ -70,6 +71,12 @@ function tolerance(name: string, given: Tensor): Tensor {
   return given.unsqueeze(-1);
 }
 
+function pseudoInverse(a: Tensor, factors: SvdResult, isKept: Tensor): Tensor {
+  const { U, S, Vh } = factors;
+  const inverses = Tensor.where(isKept, S.reciprocal(), 0).unsqueeze(-2);
+  return asPseudoInverse(adjoint(Vh).mul(inverses).matmul(adjoint(U)), a, factors, isKept);
+}
+
 function refuseBoth(name: string, first: string, a?: Tensor, b?: Tensor): void {
   if (a && b) fail('argument', name, `give ${first} or rtol, not both`);
 }
@@ -111,10 +118,14 @@ export function lstsq(): LstsqResult {
       const along = kept(b);
       const rough = solved(along);
       // One step of refinement wins back the digits that columns of unlike sizes cost.
-      const x = rough.add(solved(kept(b.sub(a.matmul(rough))))).mul(factor.unsqueeze(-1));
+      const refined = asEquivalent(rough.add(solved(kept(b.sub(a.matmul(rough))))), () =>
+        pseudoInverse(a, { U, S, Vh }, isKept).matmul(b),
+      );
+      const x = refined.mul(factor.unsqueeze(-1));
+      const fitted = () => asEquivalent(U.matmul(along), () => a.matmul(refined));
       const residuals =
         rows > cols
-          ? b.sub(U.matmul(along)).abs().square().sum(-2)
+          ? b.sub(fitted()).abs().square().sum(-2)
           : Tensor.zeros([...x.shape.slice(0, -2), 0]);
       return {
         x: (right.ndim === 1 ? x.squeeze(-1) : x).to(dtype),
@@ -145,11 +156,11 @@ export function pinv(): Tensor {
     (input, rcond, _, rtol) => {
       refuseBoth('pinv', 'rcond', rcond, rtol);
       const [a, factor] = shrunk('pinv', input);
-      const { U, S, Vh } = svd(a, false);
+      const factors = svd(a, false);
       // NumPy's 1e-15 would invert the rounding errors of fp32, which plain numbers are here.
       const share = rcond ?? rtol ?? (isDouble(a.dtype) ? 1e-15 : noiseOf(a));
-      const inverses = Tensor.where(significant('pinv', S, share), factor.div(S), 0);
-      return adjoint(Vh).mul(inverses.unsqueeze(-2)).matmul(adjoint(U));
+      const isKept = significant('pinv', factors.S, share);
+      return pseudoInverse(a, factors, isKept).mul(factor.unsqueeze(-1));
     },
   );
 }

@@ -15,6 +15,7 @@ import {
 import type { ArrayInput } from '../../numpy/arrays.ts';
 import { lazyOp, numpy } from '../../numpy/call.ts';
 import { array } from '../../numpy/parameters.ts';
+import { solveTriangular } from '../factors/equations.ts';
 import { engine } from '../module.ts';
 
 export type QrMode = 'reduced' | 'complete' | 'r';
@@ -33,13 +34,13 @@ const qrOp = () =>
         const [q, r] = [blank(), blank()];
         check(op, engine().syn_qr(read(a), +isComplete, q, r));
         return { Q: adopt(q), R: adopt(r) };
-      }),
+      }),{ relatives: { solveTriangular } },
     ),
   );
 
 const triangleOp = () =>
   lazyOp('qrTriangle', () =>
-    computes([kind.tensor('a')], (result, a) => engine().syn_qr_triangle(read(a), result)),
+    computes([kind.tensor('a')], (result, a) => engine().syn_qr_triangle(read(a), result), { relatives: { qr, solveTriangular } }),
   );
 
 /** `a = Q R`. The mode `'complete'` makes `Q` square, and `'r'` gives only `R`. */

@@ -1,4 +1,0 @@
-// The rules of `linalg`.
-import type { Rules } from '../rule.ts';
-
-export const linearAlgebra: Rules = {};
