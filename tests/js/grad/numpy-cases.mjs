@@ -3,6 +3,10 @@ import { Tensor } from 'synor-tensor';
 import * as np from 'synor-tensor/numpy';
 import { complexes, reals } from './differences.mjs';
 
+export const FUNCTIONS = Object.fromEntries(
+  Object.entries(np).filter(([, value]) => typeof value === 'function'),
+);
+
 const real =
   (...shape) =>
   () =>
@@ -33,7 +37,7 @@ const holed = (fn) => [(a) => fn(a.add(HOLES)), real(2, 4)];
 
 /** The same calls, given the function, for each of some names. */
 const each = (names, callsOf) =>
-  Object.fromEntries(names.split(/\s+/).map((name) => [name, callsOf(np[name])]));
+  Object.fromEntries(names.split(/\s+/).map((name) => [name, callsOf(FUNCTIONS[name])]));
 
 const METHODS = `linear lower higher nearest midpoint inverted_cdf averaged_inverted_cdf
   closest_observation interpolated_inverted_cdf hazen weibull median_unbiased normal_unbiased`;
@@ -110,13 +114,12 @@ const shapes = {
 const indexing = {
   take: [[(a) => np.take(a, [7, 1, -1], { mode: 'wrap' }), matrix]],
   takeAlongAxis: [[(a) => np.takeAlongAxis(a, [[2, 2, 0]]), matrix]],
-  compress: [[(a) => np.compress([1, 0, 1], a, 1), matrix]],
+  compress: [[(a) => [np.compress([1, 0, 1], a, 1), np.index(a, a.gt(0))], matrix]],
   repeat: [[(a) => [np.repeat(a, 2, 0), np.repeat(a, [2, 0, 1], 1)], matrix]],
   index: [
     [(a) => np.index(a, [1, 1, 0], '::-1', [[0], [-1]]), cube],
     [(a) => np.index(a, [0, 0], [1, 1]), complex(2, 2)],
     [(a) => np.index(a, [], []), matrix],
-    [(a) => np.index(a, a.gt(0)), matrix],
   ],
   indexPut: [
     [putting([[1, 0, 1], '::-1', [0, 1, 0]]), cube, real(3, 2)],
@@ -240,10 +243,7 @@ export const CASES = {
 };
 
 /** These read values, or take their shapes from them, which `compile` refuses. */
-export const UNCOMPILED = [
-  ...Object.keys(sets),
-  ...'arange bincount compress index repeat'.split(' '),
-];
+export const UNCOMPILED = [...Object.keys(sets), ...'arange bincount compress repeat'.split(' ')];
 
 /** Calls on a vector of floats that give none. */
 export const DISCRETE = {

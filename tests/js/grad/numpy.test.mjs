@@ -5,16 +5,15 @@ import { Tensor } from 'synor-tensor';
 import { grad } from 'synor-tensor/grad';
 import * as np from 'synor-tensor/numpy';
 import { checkGradients } from './differences.mjs';
-import { CASES, DISCRETE, UNCOMPILED, WITHOUT_FLOATS } from './numpy-cases.mjs';
+import { CASES, DISCRETE, FUNCTIONS, UNCOMPILED, WITHOUT_FLOATS } from './numpy-cases.mjs';
 
 const doubles = (values) => Tensor.from(values, 'fp64');
 const gradientOf = (fn, values, dtype = 'fp64') =>
   grad((x) => fn(x).sum())(Tensor.from(values, dtype)).toArray();
 
 test('every function is in one table', () => {
-  const functions = Object.keys(np).filter((name) => typeof np[name] === 'function');
   const listed = [...Object.keys(CASES), ...Object.keys(DISCRETE), ...WITHOUT_FLOATS];
-  assert.deepEqual(listed.sort(), functions.sort());
+  assert.deepEqual(listed.sort(), Object.keys(FUNCTIONS).sort());
 });
 
 for (const [name, calls] of Object.entries(CASES))
@@ -53,7 +52,7 @@ test('a NaN that is passed over gets no gradient, even in a slice that has nothi
   for (const dtype of ['fp64', 'fp32', 'fp16', 'bf16'])
     for (const [name, row] of Object.entries(expected))
       assert.deepEqual(
-        gradientOf((x) => np[name](x, 1), rows, dtype),
+        gradientOf((x) => FUNCTIONS[name](x, 1), rows, dtype),
         [row, [0, 0, 0]],
         `${name} of ${dtype}`,
       );
@@ -103,7 +102,13 @@ test('interp has a finite slope on knots, also on repeated ones', () => {
 
 test('empty tensors have empty gradients', () => {
   const functions = [
-    ...'nansum nanmean nanvar nanstd median nanmedian logsumexp'.split(' ').map((name) => np[name]),
+    np.nansum,
+    np.nanmean,
+    np.nanvar,
+    np.nanstd,
+    np.median,
+    np.nanmedian,
+    np.logsumexp,
     (x) => np.interp(x, [0, 1], [2, 3]),
     (x) => np.histogram(x, 2, { weights: x }).counts,
     (x) => np.histogram(x).edges,
@@ -134,7 +139,7 @@ test('gradients have the dtype of a narrow input, beside operands of other dtype
 
 test('a 0-d tensor is its own statistic', () => {
   for (const name of ['median', 'nanmedian', 'nansum', 'nanmean', 'nanmax', 'logsumexp'])
-    assert.equal(gradientOf(np[name], 2), 1, name);
+    assert.equal(gradientOf(FUNCTIONS[name], 2), 1, name);
 });
 
 test('an option that must be a number refuses a tensor, and so cannot lose its gradient', () => {
