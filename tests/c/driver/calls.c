@@ -196,6 +196,9 @@ static syn_status compare_shapes(scene *s) {
   X(1, eigen, call_eigen(s))                                                                       \
   X(1, complex, syn_complex(OPERAND, OPERAND, OUT))                                                \
   X(1, conjugate, syn_conjugate(T, OUT))                                                           \
+  X(1, chain, syn_chain(OPERAND, OPERAND, OUT))                                                    \
+  X(1, activation_slope,                                                                           \
+    syn_activation_slope((syn_activation)INT(0, SYN_ACTIVATION_TANH), T, OUT))                     \
   X(0, shape_size, syn_shape_size(SHAPE, SCRATCH))                                                 \
   X(0, shape_format, format_shape(s))                                                              \
   X(0, shape_strides, syn_shape_strides(SHAPE, SCRATCH))                                           \
