@@ -261,6 +261,14 @@ test('a singular or NaN matrix spoils only its own gradient of a determinant', (
   }
 });
 
+test('NaN passes back through the rules that solve equations', () => {
+  const functions = [(a) => la.solve(a, [1, 2]), la.cholesky, (a) => la.qr(a).R, la.eigvals];
+  for (const fn of functions) {
+    const found = grad((a) => np.real(fn(a)).sum().mul(Number.NaN))(doubles(IDENTITY));
+    assert.ok(found.isNaN().all().item());
+  }
+});
+
 test('the vectors of equal values have no finite gradient', () => {
   const found = grad((a) => la.eigh(a).eigenvectors.sum())(doubles(IDENTITY));
   assert.ok(!found.isFinite().all().item());

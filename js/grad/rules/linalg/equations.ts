@@ -2,13 +2,13 @@
 import { Tensor } from '../../../core.ts';
 import { again } from '../../again.ts';
 import type { Call, Rules } from '../../rule.ts';
-import { adjoint, asColumn, asRow, heightOf, widthOf } from './matrices.ts';
+import { adjoint, asColumn, asRow, heightOf, passingNaN, widthOf } from './matrices.ts';
 
 /** The gradients of `a` and `b` in `a x = b`. `form` are the op's further arguments for `aᴴ`. */
 function ofSolution(g: Tensor, call: Call, ...form: boolean[]): [() => Tensor, Tensor] {
   const isVector = call.formOf(1).shape.length === 1;
   const columns = (x: Tensor) => (isVector ? asColumn(x) : x);
-  const gB = again(call.op, adjoint(call.at(0)), columns(g), ...form);
+  const gB = passingNaN(columns(g), (b) => again(call.op, adjoint(call.at(0)), b, ...form));
   return [() => gB.neg().matmul(adjoint(columns(call.result()))), isVector ? gB.squeeze(-1) : gB];
 }
 

@@ -9,17 +9,22 @@ import {
   heightOf,
   hermitianPart,
   linalgOf,
+  passingNaN,
   widthOf,
 } from './matrices.ts';
 
 /** `U⁻¹ b`, for an upper triangle. */
 function solved(call: Call, upper: Tensor, b: Tensor): Tensor {
   try {
-    return linalgOf(call).solveTriangular(upper, b);
+    return passingNaN(b, (finite) => linalgOf(call).solveTriangular(upper, finite));
   } catch (error) {
     if (!(error instanceof TensorError && error.code === 'linalg')) throw error;
     const remedy = 'add a small multiple of the identity, or use svd';
-    return fail('linalg', 'grad', `qr and lu have no gradient where a factor is singular; ${remedy}`);
+    return fail(
+      'linalg',
+      'grad',
+      `qr and lu have no gradient where a factor is singular; ${remedy}`,
+    );
   }
 }
 
@@ -50,7 +55,9 @@ function ofLu(call: Call, L: Tensor, gL: Tensor, U: Tensor, gU: Tensor, shift = 
     const left = ofLu(call, L, gL.sub(right.matmul(adjoint(rest))), square, gSquare, shift);
     return Tensor.concat([left, right], -1);
   }
-  const lower = adjoint(L).matmul(gL.tril(shift - 1)).tril(shift - 1);
+  const lower = adjoint(L)
+    .matmul(gL.tril(shift - 1))
+    .tril(shift - 1);
   const upper = gU.triu(shift).matmul(adjoint(U)).triu(shift);
   return divided(call, solved(call, adjoint(L), lower.add(upper)), U);
 }
@@ -62,7 +69,10 @@ export const factors: Rules = {
     return [hermitianPart(divided(call, solved(call, U, lowerHalf(U.matmul(gL.tril()))), U))];
   },
   lu(_, call) {
-    const [[L, gL], [U, gU]] = ['L', 'U'].map((key) => [call.result(key), gradientOrZeros(call, key)]);
+    const [[L, gL], [U, gU]] = ['L', 'U'].map((key) => [
+      call.result(key),
+      gradientOrZeros(call, key),
+    ]);
     return [call.result('P').matmul(ofLu(call, L, gL, U, gU))];
   },
   qr(_, call) {

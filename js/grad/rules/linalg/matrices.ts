@@ -42,6 +42,12 @@ export function gradientOrZeros(call: Call, key: string): Tensor {
   return call.gradientOf(key) ?? Tensor.zeros(shape, dtype);
 }
 
+/** The solvers refuse NaN and infinities, which a gradient must pass on. */
+export function passingNaN(b: Tensor, solve: (finite: Tensor) => Tensor): Tensor {
+  const isFinite = b.isFinite().all(-2, { keepDims: true });
+  return Tensor.where(isFinite, solve(Tensor.where(isFinite, b, 0)), Number.NaN);
+}
+
 /** A function of two arguments as one op. Watchers do not see inside it, so it may read values. */
 export const opaque = <Second>(name: string, work: (a: Tensor, second: Second) => Tensor): Op =>
   definition('computes', [kind.tensor('a'), kind.anything('second')], (_, args) => {

@@ -14,6 +14,7 @@ import {
   heightOf,
   isDiagonal,
   linalgOf,
+  passingNaN,
   skew,
   widthOf,
 } from './matrices.ts';
@@ -85,12 +86,12 @@ export const spectra: Rules = {
     const stretches = real(Tensor.where(isDiagonal(V), inner, 0).sum(-1));
     const turns = inner.sub(Vh.matmul(scaled(V, stretches)));
     const mixed = overGaps(turns, inner, call.result('eigenvalues'), g);
-    return [linalgOf(call).solve(Vh, mixed.matmul(Vh))];
+    return [passingNaN(mixed.matmul(Vh), (b) => linalgOf(call).solve(Vh, b))];
   },
   eigvals(g, call) {
     const { eig, solve } = linalgOf(call);
     const Vh = adjoint(eig(call.at(0)).eigenvectors);
-    return [solve(Vh, asColumn(g).mul(Vh))];
+    return [passingNaN(asColumn(g).mul(Vh), (b) => solve(Vh, b))];
   },
   ignoringPhases: (g) => [g],
   ignoringCompletion: (g) => [g],
