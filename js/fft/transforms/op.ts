@@ -40,18 +40,23 @@ function define(transform: number) {
     kind.out,
   ] as const;
   const relatives = { inverse: () => transformOp(inverseOf(transform)) };
-  return definition('computes', list, (op, [a, length, axis, scaling], out) => {
-    const { shape, dtype, size } = a.layout;
-    const n = length ?? usualLength(transform, shape[resolveAxis(op, axis, shape.length)]);
-    const isDouble = DTYPE_NAMES[dtype] === 'fp64' || DTYPE_NAMES[dtype] === 'complex128';
-    const family = 2 * +(transform >= TRANSFORMS.rfft) + +isDouble;
-    const plan = size ? planFor(op, transform, n, dtype, family) : undefined;
-    try {
-      return compute(op, invoke, [transform, a, n, axis, scaling, plan], out);
-    } finally {
-      trimPlans();
-    }
-  }, { relatives });
+  return definition(
+    'computes',
+    list,
+    (op, [a, length, axis, scaling], out) => {
+      const { shape, dtype, size } = a.layout;
+      const n = length ?? usualLength(transform, shape[resolveAxis(op, axis, shape.length)]);
+      const isDouble = DTYPE_NAMES[dtype] === 'fp64' || DTYPE_NAMES[dtype] === 'complex128';
+      const family = 2 * +(transform >= TRANSFORMS.rfft) + +isDouble;
+      const plan = size ? planFor(op, transform, n, dtype, family) : undefined;
+      try {
+        return compute(op, invoke, [transform, a, n, axis, scaling, plan], out);
+      } finally {
+        trimPlans();
+      }
+    },
+    { relatives },
+  );
 }
 
 export const transformOp = (name: Transform): Op => lazyOp(name, () => define(TRANSFORMS[name]));

@@ -47,19 +47,26 @@ const eighOp = () =>
 
 const eigvalshOp = () =>
   lazyOp('eigvalsh', () =>
-    computes(hermitian(), (result, a, isUpper) => engine().syn_eigvalsh(read(a), isUpper, result), { relatives: { eigh } }),
+    computes(hermitian(), (result, a, isUpper) => engine().syn_eigvalsh(read(a), isUpper, result), {
+      relatives: { eigh },
+    }),
   );
 
 const eigOp = () =>
   lazyOp('eig', () =>
-    definition('computes', [kind.tensor('a')], (op, [a]) =>
-      pairs(op, (values, vectors) => engine().syn_eig(read(a), values, vectors)), { relatives: { solve } },
+    definition(
+      'computes',
+      [kind.tensor('a')],
+      (op, [a]) => pairs(op, (values, vectors) => engine().syn_eig(read(a), values, vectors)),
+      { relatives: { solve } },
     ),
   );
 
 const eigvalsOp = () =>
   lazyOp('eigvals', () =>
-    computes([kind.tensor('a')], (result, a) => engine().syn_eigvals(read(a), result), { relatives: { eig, solve } }),
+    computes([kind.tensor('a')], (result, a) => engine().syn_eigvals(read(a), result), {
+      relatives: { eig, solve },
+    }),
   );
 
 /** The ascending eigenvalues and orthogonal eigenvectors of a symmetric or Hermitian matrix, of which only the triangle `UPLO` is read: `'L'` unless given. */

@@ -28,17 +28,23 @@ export interface SlogdetResult {
 
 const detOp = () =>
   lazyOp('det', () =>
-    computes([kind.tensor('a')], (result, a) => engine().syn_det(read(a), result), { relatives: { det, inv, svd } }),
+    computes([kind.tensor('a')], (result, a) => engine().syn_det(read(a), result), {
+      relatives: { det, inv, svd },
+    }),
   );
 
 const slogdetOp = () =>
   lazyOp('slogdet', () =>
-    definition('computes', [kind.tensor('a')], (op, [a]) =>
-      call(op, () => {
-        const [sign, logabsdet] = [blank(), blank()];
-        check(op, engine().syn_slogdet(read(a), sign, logabsdet));
-        return { sign: adopt(sign), logabsdet: adopt(logabsdet) };
-      }), { relatives: { inv } },
+    definition(
+      'computes',
+      [kind.tensor('a')],
+      (op, [a]) =>
+        call(op, () => {
+          const [sign, logabsdet] = [blank(), blank()];
+          check(op, engine().syn_slogdet(read(a), sign, logabsdet));
+          return { sign: adopt(sign), logabsdet: adopt(logabsdet) };
+        }),
+      { relatives: { inv } },
     ),
   );
 

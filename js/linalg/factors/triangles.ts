@@ -29,19 +29,25 @@ export interface LuResult {
 
 const luOp = () =>
   lazyOp('lu', () =>
-    definition('computes', [kind.tensor('a')], (op, [a]) =>
-      call(op, () => {
-        const [p, l, u] = [blank(), blank(), blank()];
-        check(op, engine().syn_lu(read(a), p, l, u));
-        return { P: adopt(p), L: adopt(l), U: adopt(u) };
-      }),{ relatives: { solveTriangular } },
+    definition(
+      'computes',
+      [kind.tensor('a')],
+      (op, [a]) =>
+        call(op, () => {
+          const [p, l, u] = [blank(), blank(), blank()];
+          check(op, engine().syn_lu(read(a), p, l, u));
+          return { P: adopt(p), L: adopt(l), U: adopt(u) };
+        }),
+      { relatives: { solveTriangular } },
     ),
   );
 
 const choleskyOp = () =>
   lazyOp('cholesky', () =>
-    computes([kind.tensor('a'), kind.optional(kind.flag('upper'), false)], (result, a, isUpper) =>
-      engine().syn_cholesky(read(a), +isUpper, result),{ relatives: { solveTriangular } },
+    computes(
+      [kind.tensor('a'), kind.optional(kind.flag('upper'), false)],
+      (result, a, isUpper) => engine().syn_cholesky(read(a), +isUpper, result),
+      { relatives: { solveTriangular } },
     ),
   );
 

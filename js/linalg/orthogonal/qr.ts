@@ -29,18 +29,24 @@ export interface QrResult {
 
 const qrOp = () =>
   lazyOp('qr', () =>
-    definition('computes', [kind.tensor('a'), kind.flag('complete')], (op, [a, isComplete]) =>
-      call(op, () => {
-        const [q, r] = [blank(), blank()];
-        check(op, engine().syn_qr(read(a), +isComplete, q, r));
-        return { Q: adopt(q), R: adopt(r) };
-      }),{ relatives: { solveTriangular } },
+    definition(
+      'computes',
+      [kind.tensor('a'), kind.flag('complete')],
+      (op, [a, isComplete]) =>
+        call(op, () => {
+          const [q, r] = [blank(), blank()];
+          check(op, engine().syn_qr(read(a), +isComplete, q, r));
+          return { Q: adopt(q), R: adopt(r) };
+        }),
+      { relatives: { solveTriangular } },
     ),
   );
 
 const triangleOp = () =>
   lazyOp('qrTriangle', () =>
-    computes([kind.tensor('a')], (result, a) => engine().syn_qr_triangle(read(a), result), { relatives: { qr, solveTriangular } }),
+    computes([kind.tensor('a')], (result, a) => engine().syn_qr_triangle(read(a), result), {
+      relatives: { qr, solveTriangular },
+    }),
   );
 
 /** `a = Q R`. The mode `'complete'` makes `Q` square, and `'r'` gives only `R`. */

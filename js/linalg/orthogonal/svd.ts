@@ -50,7 +50,9 @@ const svdOp = () =>
 
 const valuesOp = () =>
   lazyOp('svdvals', () =>
-    computes([kind.tensor('a')], (result, a) => engine().syn_svdvals(read(a), result), { relatives: { svd } }),
+    computes([kind.tensor('a')], (result, a) => engine().syn_svdvals(read(a), result), {
+      relatives: { svd },
+    }),
   );
 
 /** `a = U diag(S) Vh`. `U` and `Vh` are square unless `fullMatrices` is `false`. */

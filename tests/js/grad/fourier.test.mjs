@@ -5,6 +5,7 @@ import * as fft from 'synor-tensor/fft';
 import { grad } from 'synor-tensor/grad';
 import { checkGradients, complexes, reals } from './differences.mjs';
 
+const FUNCTIONS = { ...fft };
 const TAKE_NO_TENSOR = ['fftfreq', 'rfftfreq', 'hann', 'hamming', 'blackman'];
 
 const LINES = [
@@ -19,7 +20,7 @@ const GRIDS = [[[2, 3], { s: [3, 2], axes: [1, 0], norm: 'ortho' }]];
 /** A row is a function, and what makes its inputs. */
 const rowsOf = (name, calls, ...makers) =>
   calls.map(([shape, options], i) => [
-    (x) => fft[name](x, options),
+    (x) => FUNCTIONS[name](x, options),
     () => [makers[i % makers.length](shape)],
   ]);
 const each = (names, ...rest) =>

@@ -43,8 +43,8 @@ const cofactors = opaque<Linalg>('cofactors', (a, linalg) => {
   const determinant = perMatrix(linalg.det(a));
   const isRegular = determinant.ne(0).logicalAnd(determinant.isFinite());
   const quick = linalg.inv(only(isRegular, a)).mT.mul(determinant);
-  const isFinite = (x: Tensor) => perMatrix(x.isFinite().all([-2, -1]));
-  const needsCare = isRegular.logicalAnd(isFinite(quick)).logicalNot().logicalAnd(isFinite(a));
+  const areFinite = (x: Tensor) => perMatrix(x.isFinite().all([-2, -1]));
+  const needsCare = isRegular.logicalAnd(areFinite(quick)).logicalNot().logicalAnd(areFinite(a));
   if (!needsCare.any().item()) return quick;
   return Tensor.where(needsCare, bySingularValues(only(needsCare, a), linalg), quick);
 });
@@ -62,7 +62,9 @@ export const determinants: Rules = {
   },
   slogdet(_, call) {
     const turn = perMatrix(chain(gradientOrZeros(call, 'sign'), call.result('sign')));
-    const gLog = skew(turn).mul(0.5).add(perMatrix(gradientOrZeros(call, 'logabsdet')));
+    const gLog = skew(turn)
+      .mul(0.5)
+      .add(perMatrix(gradientOrZeros(call, 'logabsdet')));
     const isRegular = perMatrix(call.result('logabsdet').isFinite());
     const inverse = linalgOf(call).inv(only(isRegular, call.at(0)));
     return [chain(gLog, Tensor.where(isRegular, inverse.mT, Number.NaN))];

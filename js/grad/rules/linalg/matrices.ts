@@ -44,8 +44,8 @@ export function gradientOrZeros(call: Call, key: string): Tensor {
 
 /** The solvers refuse NaN and infinities, which a gradient must pass on. */
 export function passingNaN(b: Tensor, solve: (finite: Tensor) => Tensor): Tensor {
-  const isFinite = b.isFinite().all(-2, { keepDims: true });
-  return Tensor.where(isFinite, solve(Tensor.where(isFinite, b, 0)), Number.NaN);
+  const areFinite = b.isFinite().all(-2, { keepDims: true });
+  return Tensor.where(areFinite, solve(Tensor.where(areFinite, b, 0)), Number.NaN);
 }
 
 /** A function of two arguments as one op. Watchers do not see inside it, so it may read values. */
