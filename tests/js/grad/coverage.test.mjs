@@ -67,6 +67,7 @@ const { made, BinaryFunction, UnaryFunction, RULES } = await import(
 /** By file, the lazy ops whose names are not written in their definitions. */
 const COMPUTED_NAMES = {
   'fft/transforms/op.ts': words('fft ifft rfft irfft hfft ihfft'),
+  'linalg/orthogonal/marks.ts': words('pinv equivalent'),
   'numpy/elementwise/complex.ts': words('real imag'),
   'numpy/elementwise/ops.ts': Object.keys({ ...UnaryFunction, ...BinaryFunction }),
   // Twins of the core's ops, whose rules they share.
