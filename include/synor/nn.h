@@ -61,7 +61,26 @@ typedef struct syn_conv_options {
 syn_status syn_conv2d(const syn_tensor *x, const syn_tensor *weight, const syn_tensor *bias,
                       const syn_conv_options *options, syn_tensor *out);
 
-// Likewise. For windows that do not overlap, give `size` as the stride too.
+// The adjoint of syn_conv2d, with weight[in, out / groups, height, width]. `options->padding` is
+// cropped from both sides of the result, and `output_padding` gives back rows and columns at its
+// end.
+syn_status syn_conv_transpose2d(const syn_tensor *x, const syn_tensor *weight,
+                                const syn_tensor *bias, const syn_conv_options *options,
+                                const int32_t *output_padding, syn_tensor *out);
+
+typedef struct syn_conv1d_options {
+  int32_t stride, padding, dilation, groups;
+  syn_activation activation;
+} syn_conv1d_options;
+
+// The same two on x[batch, in, length], with filters of one axis.
+syn_status syn_conv1d(const syn_tensor *x, const syn_tensor *weight, const syn_tensor *bias,
+                      const syn_conv1d_options *options, syn_tensor *out);
+syn_status syn_conv_transpose1d(const syn_tensor *x, const syn_tensor *weight,
+                                const syn_tensor *bias, const syn_conv1d_options *options,
+                                int32_t output_padding, syn_tensor *out);
+
+// Pairs are as for a convolution. For windows that do not overlap, give `size` as the stride too.
 typedef struct syn_pool_options {
   int32_t size[2], stride[2], padding[2];
 } syn_pool_options;

@@ -16,36 +16,35 @@ typedef struct patch_maker {
 static void pack_patches(const syn_b_maker *maker, const syn_b_block *block) {
   const patch_maker *job = (const patch_maker *)maker;
   const syn_tensor *x = job->call->x;
-  const int32_t *stride = job->call->options->stride;
-  const ptrdiff_t width = job->call->out->shape[3], tile_cols = block->tile_bytes / 4;
+  const ptrdiff_t tile_cols = block->tile_bytes / 4;
   const float *image = (const float *)block->batch;
   const ptrdiff_t whole = job->is_pointwise ? block->cols / tile_cols : 0;
   if (whole)
     syn_pack_rows(block->packed, block->tile_step,
                   (const char *)(image + job->taps[block->k] + block->col),
                   (ptrdiff_t)x->strides[1] * 4, block->depth, whole, block->tile_bytes);
-  for (ptrdiff_t col = whole * tile_cols; col < syn_round_up(block->cols, tile_cols);
+  syn_patch_walk walk = syn_walk_patches(x, job->call->out->shape + 2, job->call->options->stride,
+                                         block->col + whole * tile_cols);
+  char *tile = block->packed + whole * block->tile_step;
+  for (ptrdiff_t col = whole * tile_cols, in_tile = 0; col < block->cols || in_tile;
        col += SYN_PATCHES) {
     int32_t places[SYN_PATCHES];
-    for (ptrdiff_t i = 0; i < SYN_PATCHES; i++) {
-      const ptrdiff_t at = block->col + syn_min(col + i, block->cols - 1);
-      places[i] = (int32_t)(at / width * stride[0] * x->strides[2] +
-                            at % width * stride[1] * x->strides[3]);
-    }
-    float *tile = (float *)(block->packed + col / tile_cols * block->tile_step);
-    syn_pack_patches(tile + col % tile_cols, tile_cols, image, job->taps + block->k, block->depth,
+    syn_next_patches(&walk, block->cols - col, places);
+    syn_pack_patches((float *)tile + in_tile, tile_cols, image, job->taps + block->k, block->depth,
                      places);
+    in_tile += SYN_PATCHES;
+    if (in_tile == tile_cols) in_tile = 0, tile += block->tile_step;
   }
 }
 
-// `values` as [batches, groups, rows, cols], in row-major order.
-static syn_tensor grouped(const void *values, syn_dtype dtype, int32_t batches, int32_t groups,
-                          int32_t rows, int32_t cols) {
+// `values` as [1, groups, rows, cols], in row-major order.
+static syn_tensor grouped(const void *values, syn_dtype dtype, int32_t groups, int32_t rows,
+                          int32_t cols) {
   return (syn_tensor){.base = (void *)values,
                       .dtype = dtype,
                       .rank = 4,
-                      .shape = {batches, groups, rows, cols},
-                      .strides = {groups * rows * cols, rows * cols, cols, 1}};
+                      .shape = {1, groups, rows, cols},
+                      .strides = {0, rows * cols, cols, 1}};
 }
 
 // Each image and group is a product of the filters with the patches, one patch to a column.
@@ -56,9 +55,14 @@ syn_status syn_run_conv(const syn_conv_call *call) {
   const int32_t groups = options->groups, rows = sizes[0] / groups;
   const int32_t batches = out->shape[0], positions = out->shape[2] * out->shape[3];
   const syn_tensor filters =
-      grouped(syn_data(call->weight), call->weight->dtype, 1, groups, rows, depth);
-  const syn_tensor bias = grouped(call->bias, SYN_FP32, 1, groups, rows, 1);
-  const syn_tensor planes = grouped(syn_data(out), SYN_FP32, batches, groups, rows, positions);
+      grouped(syn_data(call->weight), call->weight->dtype, groups, rows, depth);
+  const syn_tensor bias = grouped(call->bias, SYN_FP32, groups, rows, 1);
+  const syn_tensor planes = {
+      .base = syn_data(out),
+      .dtype = SYN_FP32,
+      .rank = 4,
+      .shape = {batches, groups, rows, positions},
+      .strides = {out->strides[0], rows * out->strides[1], out->strides[1], out->strides[3]}};
   const syn_tensor patches = {
       .base = syn_data(x),
       .dtype = SYN_FP32,
@@ -71,12 +75,8 @@ syn_status syn_run_conv(const syn_conv_call *call) {
   syn_storage *storage;
   void *taps;
   SYN_TRY(syn_new_scratch(4 * (uint64_t)depth, &storage, &taps));
-  int32_t *tap = job.taps = taps;
-  for (int32_t channel = 0; channel < sizes[1]; channel++)
-    for (int32_t row = 0; row < sizes[2]; row++)
-      for (int32_t col = 0; col < sizes[3]; col++)
-        *tap++ = channel * x->strides[1] + row * options->dilation[0] * x->strides[2] +
-                 col * options->dilation[1] * x->strides[3];
+  job.taps = taps;
+  syn_find_taps(taps, x, sizes + 1, options->dilation);
   const syn_status status =
       syn_gemm(&(syn_product){&filters, &patches, &planes, SYN_FP32, 1, 0, &bias,
                               syn_activation_kernel(options->activation), &job.maker});

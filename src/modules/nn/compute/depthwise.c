@@ -55,9 +55,9 @@ static void run_plane(const void *context, ptrdiff_t task, char *scratch) {
     syn_add_taps(&(syn_taps_run){job->count, job->taps, staged, weights, job->offsets,
                                  call->bias[filter], sums});
     syn_activate_span(syn_activation_kernel(call->options->activation), sums, job->count);
-    float *target = (float *)syn_data(out) + (task * copies + i) * rows * cols;
-    syn_copy_2d((syn_window){(char *)target, cols * 4, 4},
-                (syn_window){(char *)sums, job->sizes[1] * 4, 4}, rows, cols, 4);
+    syn_window target = syn_first_matrix(out);
+    target.data += (task / x->shape[1] * out->strides[0] + filter * out->strides[1]) * 4;
+    syn_copy_2d(target, (syn_window){(char *)sums, job->sizes[1] * 4, 4}, rows, cols, 4);
   }
 }
 
@@ -67,7 +67,8 @@ syn_status syn_run_depthwise_conv(const syn_conv_call *call) {
   depthwise_job job = {call, .taps = kernel[0] * kernel[1]};
   int64_t floats = 1;
   for (int i = 0; i < 2; i++) {
-    const ptrdiff_t padded = call->x->shape[2 + i] + 2 * options->padding[i];
+    const ptrdiff_t padded =
+        syn_max(call->x->shape[2 + i] + options->padding[i], syn_conv_reach(call, i));
     job.stride[i] = syn_min(options->stride[i], padded);
     job.sizes[i] = syn_ceil_div(padded, job.stride[i]);
     floats *= (int64_t)job.stride[i] * job.sizes[i];
