@@ -22,7 +22,7 @@ syn_status syn_activate(syn_activation activation, const syn_tensor *x, syn_tens
 syn_status syn_softmax(const syn_tensor *x, int32_t axis, syn_tensor *out);
 syn_status syn_log_softmax(const syn_tensor *x, int32_t axis, syn_tensor *out);
 
-// Both normalise along the last axis. In the three norms, `weight` and `bias` may be NULL.
+// Both normalise along the last axis. In all the norms, `weight` and `bias` may be NULL.
 syn_status syn_layer_norm(const syn_tensor *x, const syn_tensor *weight, const syn_tensor *bias,
                           double eps, syn_tensor *out);
 syn_status syn_rms_norm(const syn_tensor *x, const syn_tensor *weight, double eps, syn_tensor *out);
@@ -31,6 +31,18 @@ syn_status syn_rms_norm(const syn_tensor *x, const syn_tensor *weight, double ep
 syn_status syn_batch_norm(const syn_tensor *x, const syn_tensor *mean, const syn_tensor *variance,
                           const syn_tensor *weight, const syn_tensor *bias, double eps,
                           syn_tensor *out);
+
+// On [batch, channels, ...]: normalises each of `groups` runs of channels in each sample.
+syn_status syn_group_norm(const syn_tensor *x, int32_t groups, const syn_tensor *weight,
+                          const syn_tensor *bias, double eps, syn_tensor *out);
+
+// Normalises each channel by the batch's own statistics. `new_mean` and `new_variance` are fp32:
+// the running ones, moved by `momentum` towards the batch's mean and unbiased variance, or the
+// batch's alone where the running one is NULL.
+syn_status syn_batch_norm_training(const syn_tensor *x, const syn_tensor *mean,
+                                   const syn_tensor *variance, const syn_tensor *weight,
+                                   const syn_tensor *bias, double momentum, double eps,
+                                   syn_tensor *out, syn_tensor *new_mean, syn_tensor *new_variance);
 
 // x[..., in] times the transpose of weight[out, in], plus bias[out] unless it is NULL.
 syn_status syn_linear(const syn_tensor *x, const syn_tensor *weight, const syn_tensor *bias,

@@ -15,6 +15,7 @@
 #include <synor/fft.h>
 #include <synor/functions.h>
 #include <synor/index.h>
+#include <synor/layer_gradients.h>
 #include <synor/linalg.h>
 #include <synor/loss.h>
 #include <synor/matmul.h>

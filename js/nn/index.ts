@@ -9,6 +9,7 @@ export {
   type LossOptions,
   mseLoss,
 } from './losses.ts';
+export { type BatchNormOptions, batchNormTraining, groupNorm } from './norms.ts';
 export type * from './options.ts';
 export * from './quantized.ts';
 export { elu, hardSwish, leakyRelu, type SoftplusOptions, softplus } from './rectifiers.ts';

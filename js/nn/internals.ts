@@ -1,6 +1,7 @@
 // What other entries use of this one.
 import { layers } from './layers.ts';
 import { losses } from './losses.ts';
+import { norms } from './norms.ts';
 import { rectifiers } from './rectifiers.ts';
 
 export { binary } from './module.ts';
@@ -8,5 +9,6 @@ export { binary } from './module.ts';
 export const ops = {
   ...layers,
   ...losses,
+  ...norms,
   ...rectifiers,
 };

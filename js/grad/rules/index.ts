@@ -9,6 +9,7 @@ import { indexing } from './indexing.ts';
 import { layers } from './layers.ts';
 import { linearAlgebra } from './linalg/index.ts';
 import { losses } from './losses.ts';
+import { norms } from './norms.ts';
 import { products } from './products.ts';
 import { quantiles } from './quantiles.ts';
 import { reductions } from './reductions.ts';
@@ -34,6 +35,7 @@ export const RULES: Rules = {
   ...selections,
   ...series,
   ...layers,
+  ...norms,
   ...losses,
   ...linearAlgebra,
   ...fourier,

@@ -1,17 +1,19 @@
 // The rules of the layers.
-import { fail, scope, Tensor } from '../../core.ts';
+import { scope, Tensor } from '../../core.ts';
+import { Activation } from '../../engine/abi.ts';
 import type { weights } from '../../nn/weights.ts';
 import { again, relativesOf } from '../again.ts';
+import { productOf, widened } from '../axes.ts';
 import { chain } from '../chain.ts';
+import { layerKernels } from '../kernels/layers.ts';
 import type { Call, Rules } from '../rule.ts';
+import { activationGradient } from './activations.ts';
 
 // A slice of dequantised weights stays in the second-level cache, unless it is too thin to multiply well.
 const [SLICE_WEIGHTS, FEWEST_SLICE_ROWS] = [2 ** 17, 128];
 
 const asMatrix = (x: Tensor) =>
-  x.ndim === 2
-    ? x
-    : x.reshape([x.shape.slice(0, -1).reduce((a, b) => a * b, 1), x.shape[x.ndim - 1]]);
+  x.ndim === 2 ? x : x.reshape([productOf(x.shape.slice(0, -1)), x.shape[x.ndim - 1]]);
 
 /** `g` times a quantized weight, which is dequantised a few rows at a time. */
 function throughBlocks(g: Tensor, call: Call): Tensor | undefined {
@@ -36,8 +38,9 @@ const totalAlong = (x: Tensor, call: Call) =>
 
 export const layers: Rules = {
   linear(given, call) {
-    if (call.at<number>(3)) fail('argument', 'grad', 'apply the activation after linear');
-    const g = given;
+    // The sums before a fused activation were never stored.
+    const sums = () => again(call.op, call.at(0), call.at(1), call.at(2), Activation.none);
+    const g = activationGradient(call.at<number>(3), given, sums, () => call.result());
     const isQuantized = call.formOf(1).shape.length !== 2;
     return [
       () => (isQuantized ? throughBlocks(g, call) : g.matmul(call.at(1))),
@@ -45,11 +48,26 @@ export const layers: Rules = {
       g,
     ];
   },
-  softmax(g, call) {
-    const y = call.result();
+  softmax(given, call) {
+    const [g, y] = [widened(given), widened(call.result())];
     return [chain(g.sub(totalAlong(chain(g, y), call)), y)];
   },
-  logSoftmax: (g, call) => [g.sub(call.result().exp().mul(totalAlong(g, call)))],
+  logSoftmax(given, call) {
+    const g = widened(given);
+    return [g.sub(widened(call.result()).exp().mul(totalAlong(g, call)))];
+  },
+  attention(g, call) {
+    const args = Array.from({ length: 6 }, (_, i) => call.at(i));
+    const by = again<Record<string, Tensor>>(
+      layerKernels.attentionBackward,
+      g,
+      ...args,
+      call.wants(3),
+    );
+    return [by.q, by.k, by.v, by.mask];
+  },
+  attentionBackward:
+    'second derivatives do not pass through attention; write it with matmul and softmax',
   rope(g, call) {
     // A turn between two reflections is the opposite turn.
     const half = [g.shape[g.ndim - 1] / 2];

@@ -12,15 +12,6 @@ void syn_apply_mask(float *scores, const float *mask, ptrdiff_t count, bool is_b
   }
 }
 
-void syn_hide_future(float *scores, ptrdiff_t keys, ptrdiff_t first) {
-  for (ptrdiff_t key = syn_max(1 - first, 0); key < keys; key++) {
-    float *row = scores + key * SYN_QUERIES;
-    const ptrdiff_t hidden = syn_min(first + key, SYN_QUERIES), whole = hidden & -4;
-    for (ptrdiff_t i = 0; i < whole; i += 4) syn_store(row + i, SYN_F32(-INFINITY));
-    if (whole < hidden) syn_store_part(row + whole, hidden - whole, SYN_F32(-INFINITY));
-  }
-}
-
 void syn_scale_columns(float *tile, ptrdiff_t rows, const float *factors) {
   for (const float *end = tile + rows * SYN_QUERIES; tile != end; tile += SYN_QUERIES) {
     SYN_UNROLL for (ptrdiff_t i = 0; i < SYN_QUERIES; i += 4) {

@@ -2,7 +2,8 @@
 // dimension of the output, and a column for each query, so that nothing is added across lanes.
 #pragma once
 
-#include "base/util.h"
+#include "kernels/floats.h"
+#include <math.h>
 
 #define SYN_QUERIES ((ptrdiff_t)32)
 
@@ -15,7 +16,14 @@ typedef struct syn_running_softmax {
 void syn_apply_mask(float *scores, const float *mask, ptrdiff_t count, bool is_boolean);
 
 // Hides row i from the queries before column `first + i`.
-void syn_hide_future(float *scores, ptrdiff_t keys, ptrdiff_t first);
+static inline void syn_hide_future(float *scores, ptrdiff_t keys, ptrdiff_t first) {
+  for (ptrdiff_t key = syn_max(1 - first, 0); key < keys; key++) {
+    float *row = scores + key * SYN_QUERIES;
+    const ptrdiff_t hidden = syn_min(first + key, SYN_QUERIES), whole = hidden & -4;
+    for (ptrdiff_t i = 0; i < whole; i += 4) syn_store(row + i, SYN_F32(-INFINITY));
+    if (whole < hidden) syn_store_part(row + whole, hidden - whole, SYN_F32(-INFINITY));
+  }
+}
 
 // Turns the scores of the first `queries` columns, rounded up to 16, into weights, and scales the
 // output so far to match them.

@@ -2,49 +2,13 @@
 
 #include "kernels/copy.h"
 #include "kernels/elementary.h"
-#include "kernels/floats.h"
 #include "modules/nn/kernels/exponentials.h"
-
-// Runs `statement` on each vector of a row: with `i` at it, in chain `j` of four, and with `n`
-// elements, which is a constant 4 until the last.
-#define EACH_VECTOR(count, ...)                                                                    \
-  do {                                                                                             \
-    ptrdiff_t done = 0;                                                                            \
-    for (; done + 16 <= (count); done += 16) {                                                     \
-      SYN_FOUR(j) {                                                                                \
-        const ptrdiff_t i = done + 4 * j, n = 4;                                                   \
-        __VA_ARGS__;                                                                               \
-      }                                                                                            \
-    }                                                                                              \
-    for (ptrdiff_t i = done; i < (count); i += 4) {                                                \
-      const ptrdiff_t n = (count) - i, j = 0;                                                      \
-      (void)j;                                                                                     \
-      __VA_ARGS__;                                                                                 \
-    }                                                                                              \
-  } while (0)
-
-SYN_INLINE syn_f32 get(const float *p, ptrdiff_t n, syn_f32 rest) {
-  return n >= 4 ? syn_load(p) : syn_load_part(p, n, rest);
-}
-
-SYN_INLINE void put(float *p, ptrdiff_t n, syn_f32 v) {
-  if (n >= 4)
-    syn_store(p, v);
-  else
-    syn_store_part(p, n, v);
-}
-
-SYN_INLINE float total_of(const syn_f32 *sums) {
-  return syn_lane_sum((sums[0] + sums[1]) + (sums[2] + sums[3]))[0];
-}
-
-// Rows are added up in pieces, whose totals are kept in fp64.
-enum { PIECE = 1024 };
+#include "modules/nn/kernels/row_loops.h"
 
 float syn_row_top(const float *in, ptrdiff_t count) {
   const syn_f32 lowest = SYN_F32(-INFINITY);
   syn_f32 tops[4] = {lowest, lowest, lowest, lowest};
-  EACH_VECTOR(count, tops[j] = syn_larger(get(in + i, n, lowest), tops[j]));
+  SYN_EACH_VECTOR(count, tops[j] = syn_larger(syn_get(in + i, n, lowest), tops[j]));
   return syn_lane_max(syn_larger(syn_larger(tops[0], tops[1]), syn_larger(tops[2], tops[3])))[0];
 }
 
@@ -53,33 +17,33 @@ static float decay_piece(float *out, const float *in, ptrdiff_t count, float top
   syn_f32 tops[4], sums[4], last[4];
   SYN_FOUR(j) tops[j] = SYN_F32(top), sums[j] = SYN_F32(0), last[j] = SYN_F32(-INFINITY);
   syn_decay(&(syn_decay_run){whole / SYN_BLOCK, SYN_BLOCK, out, in, (float *)tops, (float *)sums});
-  if (whole == count) return total_of(sums);
+  if (whole == count) return syn_total_of(sums);
   syn_copy_bytes(last, in + whole, (count - whole) * 4);
   syn_decay(&(syn_decay_run){1, 0, (float *)last, (float *)last, (float *)tops, (float *)sums});
   syn_copy_bytes(out + whole, last, (count - whole) * 4);
-  return total_of(sums);
+  return syn_total_of(sums);
 }
 
 float syn_row_decay(float *out, const float *in, ptrdiff_t count, float top) {
   double total = 0;
-  for (ptrdiff_t at = 0; at < count; at += PIECE)
-    total += decay_piece(out + at, in + at, syn_min(PIECE, count - at), top);
+  for (ptrdiff_t at = 0; at < count; at += SYN_SUMMED_RUN)
+    total += decay_piece(out + at, in + at, syn_min(SYN_SUMMED_RUN, count - at), top);
   return (float)total;
 }
 
 // The sum of e^(in - top) less the top's own 1, beside which the others' digits would be lost.
 static float decay_beside_top(const float *in, ptrdiff_t count, float top) {
-  float weights[PIECE];
+  float weights[SYN_SUMMED_RUN];
   double ones = -1, rest = 0;
-  for (ptrdiff_t at = 0; at < count; at += PIECE) {
-    const ptrdiff_t part = syn_min(PIECE, count - at);
+  for (ptrdiff_t at = 0; at < count; at += SYN_SUMMED_RUN) {
+    const ptrdiff_t part = syn_min(SYN_SUMMED_RUN, count - at);
     float total = decay_piece(weights, in + at, part, top);
     if (total >= 1 && total < 2) {
       syn_f32 sums[4] = {0};
-      EACH_VECTOR(part, const syn_f32 w = get(weights + i, n, SYN_F32(0));
-                  sums[j] += (syn_f32)((syn_u32)w & (syn_u32)(w < 1)));
-      ones += total - total_of(sums) > 0.5f;
-      total = total_of(sums);
+      SYN_EACH_VECTOR(part, const syn_f32 w = syn_get(weights + i, n, SYN_F32(0));
+                      sums[j] += (syn_f32)((syn_u32)w & (syn_u32)(w < 1)));
+      ones += total - syn_total_of(sums) > 0.5f;
+      total = syn_total_of(sums);
     }
     rest += total;
   }
@@ -91,7 +55,8 @@ static void rescale(const syn_row_run *run, const float *in, float first, float 
                     float second) {
   float *out = run->out;
   const ptrdiff_t count = run->count;
-  EACH_VECTOR(count, put(out + i, n, (get(in + i, n, SYN_F32(0)) - first) * scale - second));
+  SYN_EACH_VECTOR(count,
+                  syn_put(out + i, n, (syn_get(in + i, n, SYN_F32(0)) - first) * scale - second));
 }
 
 void syn_scale_row(float *values, ptrdiff_t count, float scale) {
@@ -116,13 +81,13 @@ typedef struct moments {
 
 static moments measure(const float *in, ptrdiff_t count, float center) {
   moments total = {0, 0};
-  for (ptrdiff_t at = 0; at < count; at += PIECE) {
-    const ptrdiff_t part = syn_min(PIECE, count - at);
+  for (ptrdiff_t at = 0; at < count; at += SYN_SUMMED_RUN) {
+    const ptrdiff_t part = syn_min(SYN_SUMMED_RUN, count - at);
     syn_f32 sums[4] = {0}, squares[4] = {0};
-    EACH_VECTOR(part, const syn_f32 d = get(in + at + i, n, SYN_F32(center)) - center; sums[j] += d;
-                squares[j] += d * d);
-    total.mean += total_of(sums);
-    total.square += total_of(squares);
+    SYN_EACH_VECTOR(part, const syn_f32 d = syn_get(in + at + i, n, SYN_F32(center)) - center;
+                    sums[j] += d; squares[j] += d * d);
+    total.mean += syn_total_of(sums);
+    total.square += syn_total_of(squares);
   }
   return (moments){total.mean / (double)count, total.square / (double)count};
 }
@@ -149,12 +114,14 @@ static void normalise(const syn_row_run *run, bool is_centered) {
               scale = (float)(1 / __builtin_sqrt((variance < 0 ? 0 : variance) + eps));
   const syn_f32 zero = SYN_F32(0);
   if (is_centered)
-    EACH_VECTOR(count,
-                put(out + i, n,
-                    (get(in + i, n, zero) - center - mean) * scale * get(scales + i, n, zero) +
-                        get(shifts + i, n, zero)));
+    SYN_EACH_VECTOR(count, syn_put(out + i, n,
+                                   (syn_get(in + i, n, zero) - center - mean) * scale *
+                                           syn_get(scales + i, n, zero) +
+                                       syn_get(shifts + i, n, zero)));
   else
-    EACH_VECTOR(count, put(out + i, n, get(in + i, n, zero) * scale * get(scales + i, n, zero)));
+    SYN_EACH_VECTOR(
+        count,
+        syn_put(out + i, n, syn_get(in + i, n, zero) * scale * syn_get(scales + i, n, zero)));
 }
 
 void syn_layer_norm_row(const syn_row_run *run) { normalise(run, true); }
@@ -165,9 +132,10 @@ void syn_rotate_row(const syn_row_run *run) {
   const syn_f32 zero = SYN_F32(0);
   for (ptrdiff_t i = 0; i < half; i += 4) {
     const ptrdiff_t n = half - i;
-    const syn_f32 x = get(run->in + i, n, zero), y = get(run->in + half + i, n, zero);
-    const syn_f32 cosine = get(run->scales + i, n, zero), sine = get(run->shifts + i, n, zero);
-    put(run->out + i, n, x * cosine - y * sine);
-    put(run->out + half + i, n, y * cosine + x * sine);
+    const syn_f32 x = syn_get(run->in + i, n, zero), y = syn_get(run->in + half + i, n, zero);
+    const syn_f32 cosine = syn_get(run->scales + i, n, zero),
+                  sine = syn_get(run->shifts + i, n, zero);
+    syn_put(run->out + i, n, x * cosine - y * sine);
+    syn_put(run->out + half + i, n, y * cosine + x * sine);
   }
 }

@@ -1,61 +1,25 @@
 // Attention, and rotary positions.
 #include "modules/nn/compute/attention.h"
 
-#include "base/dtype.h"
 #include "compute/map.h"
 #include "compute/temporary.h"
 #include "kernels/powers.h"
 #include "kernels/transcendental.h"
-#include "layout/strides.h"
 #include "modules/nn/compute/rows.h"
+#include "modules/nn/ops/attention.h"
 #include "modules/nn/ops/layer.h"
 #include <float.h>
-#include <math.h>
-
-static syn_status check_shapes(const syn_tensor *q, const syn_tensor *k, const syn_tensor *v) {
-  const char *fault = NULL;
-  if (q->rank != 4 || k->rank != 4 || v->rank != 4)
-    fault = "each must be [batch, heads, length, dim]";
-  else if (!syn_has_shape(
-               &(syn_tensor){.rank = 3, .shape = {k->shape[0], k->shape[1], k->shape[2]}}, v->shape,
-               3))
-    fault = "k and v must have the same batch, heads and length";
-  else if (q->shape[0] != k->shape[0] && k->shape[0] != 1)
-    fault = "the batches differ";
-  else if (k->shape[1] ? q->shape[1] % k->shape[1] : q->shape[1])
-    fault = "the heads of q must be a multiple of those of k";
-  else if (q->shape[3] != k->shape[3] || !q->shape[3])
-    fault = "q and k must have the same dim, of 1 or more";
-  return fault ? SYN_FAIL(SHAPE, "q is %T, k is %T and v is %T: %s", q, k, v, fault) : SYN_OK;
-}
-
-static syn_status spread_mask(const syn_tensor *mask, const syn_shape *scores, syn_tensor *spread) {
-  if (mask->dtype != SYN_BOOL && !syn_is_float(mask->dtype))
-    return SYN_FAIL(DTYPE, "a mask is bool, or floats to add, not %t; convert it with to('bool')",
-                    mask->dtype);
-  bool fits = mask->rank <= 4;
-  for (int32_t back = 1; fits && back <= mask->rank; back++)
-    fits = mask->shape[mask->rank - back] == 1 ||
-           mask->shape[mask->rank - back] == scores->sizes[4 - back];
-  if (!fits)
-    return SYN_FAIL(SHAPE,
-                    "mask %T does not broadcast to %S, which is [batch, heads, queries, keys]",
-                    mask, scores->sizes, 4);
-  *spread = *mask;
-  syn_broadcast_view(spread, scores);
-  return SYN_OK;
-}
 
 static syn_status attend(syn_layer *layer, syn_attention_call call, const double *scale) {
   const int32_t *sizes = call.q->shape;
-  SYN_TRY(check_shapes(call.q, call.k, call.v));
+  SYN_TRY(syn_check_heads(call.q, call.k, call.v));
   SYN_TRY(syn_check_layer_dtype("k", call.k));
   SYN_TRY(syn_check_layer_dtype("v", call.v));
-  if (scale && !(fabs(*scale) <= FLT_MAX)) return SYN_FAIL(ARGUMENT, "scale must be finite");
+  SYN_TRY(syn_scale_of_scores(scale, sizes[3], &call.scale));
   syn_tensor k = *call.k, v = *call.v, mask;
   if (call.mask) {
-    SYN_TRY(
-        spread_mask(call.mask, &(syn_shape){4, {sizes[0], sizes[1], sizes[2], k.shape[2]}}, &mask));
+    SYN_TRY(syn_spread_mask(call.mask, &(syn_shape){4, {sizes[0], sizes[1], sizes[2], k.shape[2]}},
+                            &mask));
     call.mask = &mask;
   }
   SYN_TRY(syn_new_result(layer, (const int32_t[]){sizes[0], sizes[1], sizes[2], v.shape[3]}, 4));
@@ -66,7 +30,6 @@ static syn_status attend(syn_layer *layer, syn_attention_call call, const double
   if (k.shape[0] == 1) k.strides[0] = v.strides[0] = 0;
   call.k = &k;
   call.v = &v;
-  call.scale = (float)(scale ? *scale : 1 / sqrt(sizes[3]));
   call.out = layer->result.base;
   return syn_run_attention(&call);
 }

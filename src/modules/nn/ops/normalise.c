@@ -6,8 +6,8 @@
 #include "modules/nn/compute/rows.h"
 #include "modules/nn/kernels/activations.h"
 #include "modules/nn/ops/layer.h"
+#include "modules/nn/ops/norms.h"
 #include "ops/apply.h"
-#include <float.h>
 
 syn_status syn_activate(syn_activation activation, const syn_tensor *x, syn_tensor *out) {
   SYN_BEGIN("activate", TENSOR(x), OUT(out));
@@ -57,15 +57,10 @@ syn_status syn_log_softmax(const syn_tensor *x, int32_t axis, syn_tensor *out) {
   return SYN_RUN_LAYER(x, softmax(layer, syn_log_softmax_row, x, axis), out);
 }
 
-static syn_status check_eps(double eps) {
-  return eps >= 0 && eps <= FLT_MAX ? SYN_OK
-                                    : SYN_FAIL(ARGUMENT, "eps must be finite, and 0 or more");
-}
-
 static syn_status norm(syn_layer *layer, syn_row_kernel *kernel, const syn_tensor *x,
                        const syn_tensor *weight, const syn_tensor *bias, double eps) {
-  SYN_TRY(check_eps(eps));
-  if (!x->rank) return SYN_FAIL(SHAPE, "a 0-d tensor has no last axis; reshape it to [1]");
+  SYN_TRY(syn_check_eps(eps));
+  SYN_TRY(syn_check_rows(x));
   syn_row_run run = {.eps = (float)eps};
   SYN_TRY(syn_vector_of(layer, "weight", weight, x->shape[x->rank - 1], 1, &run.scales));
   if (kernel == syn_layer_norm_row)
@@ -89,8 +84,8 @@ static syn_status batch_norm(syn_layer *layer, const syn_tensor *x,
                              const syn_tensor *const given[4], double eps) {
   enum { MEAN, VARIANCE, WEIGHT, BIAS };
   static const char *const names[] = {"mean", "variance", "weight", "bias"};
-  SYN_TRY(check_eps(eps));
-  if (x->rank < 2) return SYN_FAIL(SHAPE, "needs [batch, channels, ...], not shape %T", x);
+  SYN_TRY(syn_check_eps(eps));
+  SYN_TRY(syn_check_channels(x, 1));
   const int32_t channels = x->shape[1];
   const float *values[4];
   for (int i = 0; i < 4; i++)
