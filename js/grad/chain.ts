@@ -1,5 +1,6 @@
 // The product that rules apply derivatives with.
 import { apply, kind, maps, read, type Tensor } from '../core.ts';
+import type { Complex } from '../engine/dtypes.ts';
 import { isComplex } from '../numpy/dtypes/kinds.ts';
 import type { Operand } from '../tensor.ts';
 import { engine } from './module.ts';
@@ -9,7 +10,7 @@ const op = maps([kind.operand('gradient'), kind.operand('derivative')], (result,
 )('chain');
 
 /** `g * conj(derivative)`, in which a zero on either side absorbs infinity and NaN. */
-export const chain = (g: Operand, derivative: Operand): Tensor =>
+export const chain = (g: Operand | Complex, derivative: Operand | Complex): Tensor =>
   apply(op, undefined, [g, derivative]);
 
 /** The complex conjugate. A real tensor is given back. */

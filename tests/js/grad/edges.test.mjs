@@ -5,8 +5,9 @@ import { seed, Tensor } from 'synor-tensor';
 import { compile } from 'synor-tensor/compile';
 import { grad } from 'synor-tensor/grad';
 import * as nn from 'synor-tensor/nn';
-import * as np from 'synor-tensor/numpy';
+import * as numpy from 'synor-tensor/numpy';
 
+const np = { ...numpy };
 const slopeOf = (fn) => grad((x) => fn(x).sum());
 
 /** Repeats the values, so that they go through the body of a compiled loop. */

@@ -1,9 +1,10 @@
 // The elementwise rules against central differences.
 import { test } from 'node:test';
 import { Tensor } from 'synor-tensor';
-import * as np from 'synor-tensor/numpy';
+import * as numpy from 'synor-tensor/numpy';
 import { checkGradients, complexes, reals } from './differences.mjs';
 
+const np = { ...numpy };
 const words = (text) => text.split(' ');
 const named = (name) => np[name] ?? ((x, ...rest) => x[name](...rest));
 
