@@ -23,7 +23,7 @@ export function rebuilt<Result>(op: string, tree: unknown, values: readonly unkn
   return mapTree(op, tree, (leaf) => (findView(leaf) ? values[next++] : leaf)) as Result;
 }
 
-const entriesOf = (branch: unknown): [unknown, unknown][] =>
+export const entriesOf = (branch: unknown): [unknown, unknown][] =>
   branchOf(branch) === 'map'
     ? [...(branch as Map<unknown, unknown>)]
     : Object.entries(branch as object);
