@@ -25,10 +25,10 @@ const SITE = {
 };
 
 // Its output is as deep in the tree as its source, so that relative URLs hold.
-async function bundleSearchWorker() {
+async function bundleWorker(folder) {
   // Imported late, as a fresh clone has just installed it.
   const { build } = await import('esbuild');
-  const entryPoints = ['examples/web/search/worker.js'];
+  const entryPoints = [`examples/web/${folder}/worker.js`];
   const { outputFiles } = await build({
     absWorkingDir: root,
     entryPoints,
@@ -36,14 +36,14 @@ async function bundleSearchWorker() {
     format: 'esm',
     write: false,
   });
-  writeAtomically('build/demo/search/worker.js', outputFiles[0].text);
+  writeAtomically(`build/demo/${folder}/worker.js`, outputFiles[0].text);
 }
 
 await main(async () => {
   const { port } = parseArgs({ options: { port: { type: 'string', default: '0' } } }).values;
   ensureDependencies();
   await ensurePackage();
-  await bundleSearchWorker();
+  await Promise.all(['search', 'training'].map(bundleWorker));
   const { origin } = await serveFolder(root, { ...SITE, port: Number(port) }).catch((error) => {
     throw new Failure(`Cannot serve on port ${port}: ${error.message}`);
   });

@@ -38,7 +38,7 @@ function pageTest(name, options, visit) {
   });
 }
 
-const press = (page, name) => page.getByRole('button', { name, exact: true }).click();
+const press = (within, name) => within.getByRole('button', { name, exact: true }).click();
 const see = (page, selector, hasText) => page.locator(selector, { hasText }).waitFor();
 
 function mouseOf({ mouse }) {
@@ -62,15 +62,15 @@ async function fingerOf(page) {
 }
 
 async function draw(page, stroke, digit) {
-  await press(page, 'Clear');
-  await see(page, '.digit', '?');
-  await page.locator('.pad').scrollIntoViewIfNeeded();
-  const box = await page.locator('.pad').boundingBox();
+  await press(page.locator('#digits'), 'Clear');
+  await see(page, '#digits .digit', '?');
+  await page.locator('#digits .pad').scrollIntoViewIfNeeded();
+  const box = await page.locator('#digits .pad').boundingBox();
   for (const line of DRAWINGS[digit]) {
     const points = line.split(' ').map((point) => point.split(',').map((value) => value / 100));
     await stroke(points.map(([x, y]) => ({ x: box.x + x * box.width, y: box.y + y * box.height })));
   }
-  await see(page, '.digit', String(digit));
+  await see(page, '#digits .digit', String(digit));
 }
 
 const CLIPBOARD = { permissions: ['clipboard-read', 'clipboard-write'] };
@@ -105,18 +105,18 @@ test('the server gives only the example, its data and the browser build', async 
 pageTest('the page names its kernels, and reads digits drawn by mouse', {}, async (page) => {
   await see(page, '#engine', 'relaxed SIMD');
   assert.equal(await page.evaluate(() => crossOriginIsolated), true);
-  await see(page, '.digit', '3');
-  await page.getByRole('button', { name: 'Example' }).focus();
+  await see(page, '#digits .digit', '3');
+  await page.locator('#digits').getByRole('button', { name: 'Example' }).focus();
   for (const digit of '726845091') {
     await page.keyboard.press('Enter');
-    await see(page, '.digit', digit);
+    await see(page, '#digits .digit', digit);
   }
   for (const digit of Object.keys(DRAWINGS)) await draw(page, mouseOf(page), digit);
   assert.equal(await page.locator('.neighbours li:has(rect)').count(), 10);
 
-  await press(page, 'Clear');
-  await page.locator('.pad').click();
-  await see(page, '.digit', /\d/);
+  await press(page.locator('#digits'), 'Clear');
+  await page.locator('#digits .pad').click();
+  await see(page, '#digits .digit', /\d/);
 });
 
 pageTest('a phone draws by touch, and never scrolls sideways', PHONE, async (page) => {
@@ -153,8 +153,8 @@ pageTest('the benchmark can be cancelled, and leaves the page responsive', {}, a
     return seen;
   });
   await press(page, 'Run benchmark');
-  await press(page, 'Example');
-  await see(page, '.digit', '7');
+  await press(page.locator('#digits'), 'Example');
+  await see(page, '#digits .digit', '7');
   await see(page, '#benchmark [role=status]', 'Done');
   const steps = await watcher.evaluate((seen) => [...seen]);
   assert.ok(steps.length >= 20, `the page saw only ${steps.length} steps of progress`);

@@ -160,9 +160,9 @@ export function testPanels(demo) {
     });
     await page.click('[name=example]');
     await asked;
-    assert.deepEqual(await read('.digit, .summary, #digits .error'), ['?', 'Reading…', '']);
+    assert.deepEqual(await read('#digits :is(.digit, .summary, .error)'), ['?', 'Reading…', '']);
     site.answers = {};
     await page.click('.pad');
-    await see('.digit', /\d/);
+    await see('#digits .digit', /\d/);
   });
 }

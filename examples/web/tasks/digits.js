@@ -1,3 +1,4 @@
+import { fetchDigits } from './digit-data.js';
 import { scope, Tensor } from './library.js';
 import { crossed, scan, trace } from './scan.js';
 
@@ -8,9 +9,7 @@ const SLANTS = [0, -0.12, 0.12, -0.24, 0.24];
 let known;
 
 async function loadKnown(signal) {
-  const response = await fetch(new URL('../../data/digits.json', import.meta.url), { signal });
-  if (!response.ok) throw new Error(`HTTP ${response.status}`);
-  const payloads = await response.json();
+  const payloads = await fetchDigits(signal);
   const images = Tensor.deserialize(payloads.images).to('fp32').reshape([-1, 64]);
   const labels = Tensor.deserialize(payloads.labels);
   return { images, labels, squares: images.square().sum(1) };
