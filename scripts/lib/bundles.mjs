@@ -18,7 +18,9 @@ const CORE = 'js/core.ts';
 const ENGINE_CODE = /^js\/(engine\/(?!abi\.ts)|ops?\/)/;
 // An entry that exports this is bundled as NAME-core, for other entries, behind a file without it.
 const INTERNALS = 'internals';
-const ANOTHER_ENTRY = RegExp(`^\\.\\./(${ENTRIES.map(({ name }) => name).join('|')})/index\\.ts$`);
+const ANOTHER_ENTRY = RegExp(
+  `^(\\.\\./)+(${ENTRIES.map(({ name }) => name).join('|')})/index\\.ts$`,
+);
 // workerd has no threads, and unpacks nothing.
 const isForWorkerd = (file) => !/(-threaded|unpack)\.wasm$/.test(file);
 
@@ -119,7 +121,7 @@ function resolver(host, importsCore) {
       external: true,
     }));
     build.onResolve({ filter: ANOTHER_ENTRY }, (found) => ({
-      path: `./${found.path.split('/')[1]}-core.${extensionOf(host)}`,
+      path: `./${found.path.split('/').at(-2)}-core.${extensionOf(host)}`,
       external: true,
     }));
   }
