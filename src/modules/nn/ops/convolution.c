@@ -1,4 +1,5 @@
 // Convolutions and their transposes. A signal is an image of one row.
+#include "compute/temporary.h"
 #include "layout/strides.h"
 #include "modules/nn/compute/conv.h"
 #include "modules/nn/ops/layer.h"
