@@ -101,7 +101,11 @@ typedef struct syn_pool_options {
 syn_status syn_max_pool2d(const syn_tensor *x, const syn_pool_options *options, syn_tensor *out);
 syn_status syn_avg_pool2d(const syn_tensor *x, const syn_pool_options *options, syn_tensor *out);
 
-typedef enum syn_resampling { SYN_RESAMPLING_NEAREST, SYN_RESAMPLING_BILINEAR } syn_resampling;
+typedef enum syn_resampling {
+  SYN_RESAMPLING_NEAREST,
+  SYN_RESAMPLING_BILINEAR,
+  SYN_RESAMPLING_BICUBIC,
+} syn_resampling;
 
 // Resizes [batch, channels, height, width] as PyTorch does, with corners not aligned.
 syn_status syn_interpolate(const syn_tensor *x, int32_t height, int32_t width, syn_resampling mode,

@@ -26,7 +26,9 @@
 #include <synor/quantize.h>
 #include <synor/random.h>
 #include <synor/rectifiers.h>
+#include <synor/recurrent.h>
 #include <synor/reduce.h>
+#include <synor/resample.h>
 #include <synor/search.h>
 #include <synor/series.h>
 #include <synor/shape.h>

@@ -128,7 +128,7 @@ export function avgPool2d(x: Tensor, size: Pair, options?: PoolOptions): Tensor 
   return apply(layers.avgPool2d, undefined, arguments);
 }
 
-/** Resizes [batch, channels, height, width] as PyTorch does, with corners not aligned. */
+/** Resizes [batch, channels, height, width] as PyTorch does. */
 export function interpolate(x: Tensor, size: Pair, options?: InterpolateOptions): Tensor {
   return apply(layers.interpolate, undefined, arguments);
 }

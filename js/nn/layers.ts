@@ -51,6 +51,15 @@ const POOL = [x, pair('size'), key(pair('stride')), padding, out] as const;
 const windows = (size: number[], stride = size, padding: number[]) =>
   integers(packPoolOptions({ size, stride, padding }));
 
+const RESIZE = [
+  x,
+  pair('size'),
+  key(choice('mode', Resampling), Resampling.nearest),
+  key(kind.flag('antialias'), false),
+  key(kind.flag('alignCorners'), false),
+  out,
+] as const;
+
 const activates = (code: number) =>
   maps([x, out], (result, input) => nn().syn_activate(code, read(input), result));
 
@@ -148,9 +157,10 @@ export const layers = define({
   avgPool2d: computes(POOL, (result, input, size, stride, padding) =>
     nn().syn_avg_pool2d(read(input), windows(size, stride, padding), result),
   ),
-  interpolate: computes(
-    [x, pair('size'), key(choice('mode', Resampling), Resampling.nearest), out],
-    (result, input, [height, width], mode) =>
-      nn().syn_interpolate(read(input), height, width, mode, result),
+  interpolate: computes(RESIZE, (result, input, [height, width], mode, antialias, aligns) =>
+    nn().syn_resample(read(input), height, width, mode, +antialias, +aligns, result),
+  ),
+  interpolateBackward: computes(RESIZE, (result, g, [height, width], mode, antialias, aligns) =>
+    nn().syn_interpolate_backward(read(g), height, width, mode, +antialias, +aligns, result),
   ),
 });

@@ -60,5 +60,9 @@ export interface PoolOptions extends OutOptions {
 
 export interface InterpolateOptions extends OutOptions {
   /** The default is `'nearest'`. */
-  mode?: 'nearest' | 'bilinear';
+  mode?: 'nearest' | 'bilinear' | 'bicubic';
+  /** Widens the filter when shrinking, as PIL does, so that every pixel counts. */
+  antialias?: boolean;
+  /** Lines up the centres of the corner pixels, and not their outer edges. */
+  alignCorners?: boolean;
 }

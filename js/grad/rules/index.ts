@@ -12,7 +12,9 @@ import { losses } from './losses.ts';
 import { norms } from './norms.ts';
 import { products } from './products.ts';
 import { quantiles } from './quantiles.ts';
+import { recurrent } from './recurrent.ts';
 import { reductions } from './reductions.ts';
+import { resampling } from './resampling.ts';
 import { scans } from './scans.ts';
 import { selections } from './selections.ts';
 import { series } from './series.ts';
@@ -37,6 +39,8 @@ export const RULES: Rules = {
   ...layers,
   ...norms,
   ...losses,
+  ...recurrent,
+  ...resampling,
   ...linearAlgebra,
   ...fourier,
 };

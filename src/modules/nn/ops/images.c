@@ -5,6 +5,7 @@
 #include "layout/strides.h"
 #include "modules/nn/compute/padding.h"
 #include "modules/nn/compute/pool.h"
+#include "modules/nn/compute/resample.h"
 #include "modules/nn/kernels/activations.h"
 #include "modules/nn/ops/layer.h"
 #include "modules/nn/ops/windows.h"
@@ -61,10 +62,8 @@ static syn_status resample(syn_layer *layer, const syn_tensor *x, int32_t axis, 
   float *shares = (float *)(after + count);
   const int32_t last = x->shape[axis] - 1;
   for (int32_t i = 0; i < count; i++) {
-    // PyTorch finds the nearest in fp32, and a pixel's edge can fall either way.
-    const double at = mode == SYN_RESAMPLING_NEAREST
-                          ? (float)i * ((float)x->shape[axis] / (float)count)
-                          : (i + 0.5) * x->shape[axis] / count - 0.5;
+    const double at = mode == SYN_RESAMPLING_NEAREST ? syn_nearest_place(i, x->shape[axis], count)
+                                                     : (i + 0.5) * x->shape[axis] / count - 0.5;
     before[i] = at < 0 ? 0 : at < last ? (int32_t)at : last;
     after[i] = before[i] + (before[i] < last);
     shares[i] = at < 0 ? 0 : (float)(at - before[i]);
@@ -104,6 +103,8 @@ static syn_status interpolate(syn_layer *layer, const syn_tensor *x, const int32
 
 syn_status syn_interpolate(const syn_tensor *x, int32_t height, int32_t width, syn_resampling mode,
                            syn_tensor *out) {
+  if (mode == SYN_RESAMPLING_BICUBIC)
+    return syn_resample(x, height, width, mode, false, false, out);
   SYN_BEGIN("interpolate", TENSOR(x), OUT(out));
   const int32_t size[] = {height, width};
   return SYN_RUN_LAYER(x, interpolate(layer, x, size, mode), out);
