@@ -10,6 +10,7 @@ import numpy as np
 from formulas import ACTIVATIONS, FORMULAS
 from gguf import GGMLQuantizationType, quants
 from safetensors.numpy import save_file
+from training_formulas import TRAINING_FORMULAS
 
 rng = np.random.default_rng(8)
 HALVES = [np.float16, ml_dtypes.bfloat16]
@@ -30,7 +31,8 @@ def widened(value):
 
 
 def case(op, *args, **options):
-    result = FORMULAS[op](*map(widened, args), **{k: widened(v) for k, v in options.items()})
+    formula = (FORMULAS | TRAINING_FORMULAS)[op]
+    result = formula(*map(widened, args), **{k: widened(v) for k, v in options.items()})
     given = [*map(stored, args), *([{k: stored(v) for k, v in options.items()}] if options else [])]
     layers.append({"op": op, "args": given, "expected": stored(np.asarray(result))})
 
@@ -146,6 +148,31 @@ def images():
         case("interpolate", normal(2, 3, 7, 11, dtype=any_float()), size, mode=mode)
 
 
+def training():
+    edges = np.array([0, np.inf, -np.inf, np.nan, 1e-30, 1e30, -1e30, 88, -88], "f")
+    for x in (np.linspace(-25, 25, 1001, dtype="f"), edges, normal(0, 3), normal(9, dtype="e")):
+        case("hardSwish", x)
+        for op in ("leakyRelu", "elu", "softplus"):
+            case(op, x)
+            case(op, x, 0.5)
+    for shape, reduction in itertools.product(((300, 70), (2, 5, 3)), ("mean", "sum", "none")):
+        x, shares = normal(*shape), rng.random(shape, "f")
+        labels = rng.integers(shape[1], size=shape[:1] + shape[2:])
+        for targets, smoothing in itertools.product((labels, shares), (0, 0.1)):
+            case("crossEntropy", x, targets, labelSmoothing=smoothing, reduction=reduction)
+        case("binaryCrossEntropyWithLogits", x * 30, shares, reduction=reduction)
+        case("mseLoss", x, shares, reduction=reduction)
+    case("embedding", labels, normal(5, 4))
+    case("oneHot", labels, 5)
+    for p in (0, 1):
+        case("dropout", normal(3, 4, dtype=any_float()), p)
+    for (op, gates), (batch, size) in itertools.product(
+        (("lstm", 4), ("gru", 3)), ((1, 7), (40, 130))
+    ):
+        weights = (normal(gates * size, n, dtype=any_float(), scale=n**-0.5) for n in (5, size))
+        case(op, normal(4, batch, 5), *weights, normal(gates * size), normal(gates * size))
+
+
 def quantized():
     shapes = ((1, 32), (8, 64), (13, 96), (70, 2112), (150, 32))
     for name, shape in itertools.product(("q8_0", "q4_0"), shapes):
@@ -165,7 +192,7 @@ def quantized():
         )
 
 
-for make in (activations, rows, linears, attentions, images, quantized):
+for make in (activations, rows, linears, attentions, images, quantized, training):
     make()
 folder = Path(sys.argv[1])
 save_file(tensors, folder / "tensors.safetensors")

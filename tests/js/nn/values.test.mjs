@@ -7,7 +7,11 @@ import { useThreads } from 'synor-tensor/threads';
 import { makeCases } from './cases.mjs';
 
 const { layers, matrices } = await makeCases();
-const FUNCTIONS = { ...nn };
+const FUNCTIONS = {
+  ...nn,
+  lstm: (...args) => nn.lstm(...args).output,
+  gru: (...args) => nn.gru(...args).output,
+};
 
 const ROUNDING = { fp32: 4e-6, fp16: 5e-4, bf16: 4e-3 };
 // Results are of about size 1. These have no sums that cancel, so small ones are accurate too.
