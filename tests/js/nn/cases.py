@@ -84,6 +84,11 @@ def rows():
     for shape in ((4, 3), (2, 5, 7), (2, 3, 9, 17)):
         mean, variance, weight, bias = (normal(shape[1]) for _ in range(4))
         case("batchNorm", normal(*shape), mean, variance**2, maybe(weight), maybe(bias), eps=1e-3)
+    for shape, groups in (((4, 6), 2), ((2, 6, 7), 3), ((2, 4, 9, 17), 2), ((1, 3, 50), 3)):
+        weight, bias = normal(shape[1]), normal(shape[1])
+        case("groupNorm", normal(*shape, dtype=any_float()), groups, maybe(weight), maybe(bias))
+    for x in (normal(2, 2, 99) + 1e4, normal(2, 2, 99, scale=1e30), np.full((1, 2, 20), 7, "f")):
+        case("groupNorm", x, 1)
     for dim in (2, 6, 64, 70):
         case("rope", normal(2, 3, 5, dim, dtype=any_float()))
         case("rope", normal(4, dim), offset=100_000, base=1e5)

@@ -60,6 +60,11 @@ def batch_norm(x, mean, variance, weight=None, bias=None, eps=1e-5):
     return np.moveaxis(scaled(normal, weight, bias), -1, 1)
 
 
+def group_norm(x, groups, weight=None, bias=None, eps=1e-5):
+    normal = layer_norm(x.reshape(len(x), groups, -1), eps=eps).reshape(x.shape)
+    return np.moveaxis(scaled(np.moveaxis(normal, 1, -1), weight, bias), -1, 1)
+
+
 def linear(x, weight, bias=None, activation="none"):
     return ACTIVATIONS[activation](scaled(x @ weight.T, None, bias))
 
@@ -126,6 +131,7 @@ FORMULAS = {
     "layerNorm": layer_norm,
     "rmsNorm": rms_norm,
     "batchNorm": batch_norm,
+    "groupNorm": group_norm,
     "linear": linear,
     "attention": attention,
     "rope": rope,

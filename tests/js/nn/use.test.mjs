@@ -27,6 +27,9 @@ const REFUSALS = [
   ],
   [() => nn.rmsNorm(ones(2), { eps: -1 }), 'argument', 'eps'],
   [() => nn.batchNorm(image, ones(4), ones(5)), 'shape', 'variance must have shape [4]'],
+  [() => nn.groupNorm(image, 3), 'argument', 'divide the 4 channels of [1,4,5,5], not 3'],
+  [() => nn.batchNormTraining(ones(1, 3)), 'shape', 'one value in each channel'],
+  [() => nn.batchNormTraining(image, { momentum: 2 }), 'argument', 'from 0 to 1'],
   [
     () => nn.linear(ones(2, 3), ones(3, 4)),
     'shape',
