@@ -1,10 +1,12 @@
 // What the comparison of the layers' gradients with PyTorch, in tests/models, does not show.
 import assert from 'node:assert/strict';
 import { beforeEach, it } from 'node:test';
+import { setTimeout } from 'node:timers/promises';
 import { seed, Tensor } from 'synor-tensor';
 import { compile } from 'synor-tensor/compile';
 import { grad, vjp } from 'synor-tensor/grad';
 import * as nn from 'synor-tensor/nn';
+import { useThreads } from 'synor-tensor/threads';
 import { assertFails } from '../support/assertions.mjs';
 import { inChild } from '../support/child.mjs';
 
@@ -103,17 +105,35 @@ it('attention and quantized weights need little memory for their gradients', asy
   const results = await inChild(async () => {
     const { configure, Tensor } = await import('synor-tensor');
     const { grad } = await import('synor-tensor/grad');
+    const { compile } = await import('synor-tensor/compile');
     const nn = await import('synor-tensor/nn');
     configure({ maxHeapBytes: 24 * 2 ** 20 });
     // The scores would take 64 MiB, and the dequantised weights 32 MiB.
     const heads = Tensor.ones([1, 1, 4096, 8]);
     const weight = nn.quantize(Tensor.ones([1, 2048]).expand([4096, 2048]), 'q4_0');
+    const throughWeight = grad((x) => nn.linear(x, weight).sum());
+    const compiled = compile(throughWeight);
     return [
       grad((v) => nn.attention(heads, heads, v, { causal: true }).sum())(heads).mean(),
-      grad((x) => nn.linear(x, weight).sum())(Tensor.ones([2048])).mean(),
+      ...[throughWeight, compiled, compiled].map((run) => run(Tensor.ones([2048])).mean()),
     ].map((mean) => Math.round(mean.item()));
   });
-  assert.deepEqual(results, [1, 4096]);
+  assert.deepEqual(results, [1, 4096, 4096, 4096]);
+});
+
+it('gradients have the same bits on any number of threads', async (t) => {
+  t.after(() => useThreads(1));
+  const inputs = [normal(4, 4, 96, 32), normal(4, 96, 96), normal(32), normal(4)];
+  const gradients = grad(([x, mask, w, scales]) => {
+    const mixed = nn.attention(x, nn.layerNorm(x, w), nn.groupNorm(x, 2, scales), { mask });
+    return nn.batchNormTraining(mixed, null, null, scales).output.mul(x).sum();
+  });
+  const expected = gradients(inputs);
+  await useThreads(3);
+  // Ops stay on this thread until the workers have linked their modules.
+  gradients(inputs);
+  await setTimeout(100);
+  for (const [i, found] of gradients(inputs).entries()) assert.ok(found.equals(expected[i]));
 });
 
 const twice = (fn) =>

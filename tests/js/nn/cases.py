@@ -84,6 +84,8 @@ def rows():
     for shape in ((4, 3), (2, 5, 7), (2, 3, 9, 17)):
         mean, variance, weight, bias = (normal(shape[1]) for _ in range(4))
         case("batchNorm", normal(*shape), mean, variance**2, maybe(weight), maybe(bias), eps=1e-3)
+        x = normal(*shape, dtype=any_float())
+        case("batchNormTraining", x, mean, variance**2, maybe(weight), maybe(bias))
     for shape, groups in (((4, 6), 2), ((2, 6, 7), 3), ((2, 4, 9, 17), 2), ((1, 3, 50), 3)):
         weight, bias = normal(shape[1]), normal(shape[1])
         case("groupNorm", normal(*shape, dtype=any_float()), groups, maybe(weight), maybe(bias))

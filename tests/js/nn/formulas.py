@@ -60,6 +60,11 @@ def batch_norm(x, mean, variance, weight=None, bias=None, eps=1e-5):
     return np.moveaxis(scaled(normal, weight, bias), -1, 1)
 
 
+def batch_norm_training(x, _mean, _variance, weight, bias):
+    axes = (0, *range(2, x.ndim))
+    return batch_norm(x, x.mean(axes), x.var(axes), weight, bias)
+
+
 def group_norm(x, groups, weight=None, bias=None, eps=1e-5):
     normal = layer_norm(x.reshape(len(x), groups, -1), eps=eps).reshape(x.shape)
     return np.moveaxis(scaled(np.moveaxis(normal, 1, -1), weight, bias), -1, 1)
@@ -131,6 +136,7 @@ FORMULAS = {
     "layerNorm": layer_norm,
     "rmsNorm": rms_norm,
     "batchNorm": batch_norm,
+    "batchNormTraining": batch_norm_training,
     "groupNorm": group_norm,
     "linear": linear,
     "attention": attention,

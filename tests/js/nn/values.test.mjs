@@ -9,6 +9,7 @@ import { makeCases } from './cases.mjs';
 const { layers, matrices } = await makeCases();
 const FUNCTIONS = {
   ...nn,
+  batchNormTraining: (...args) => nn.batchNormTraining(...args).output,
   lstm: (...args) => nn.lstm(...args).output,
   gru: (...args) => nn.gru(...args).output,
 };

@@ -61,8 +61,9 @@ describe('arguments', () => {
     assert.ok(copies.every((copy, i) => copy.equals(list[i])));
   });
 
-  it('every layer takes out', () => {
-    for (const op of Object.values(layers)) assert.ok(op.takesOut, op.name);
+  it('every layer with one result takes out', () => {
+    for (const op of Object.values(layers))
+      assert.ok(op.takesOut || op === layers.batchNormTraining, op.name);
     const [x, out] = [square(), Tensor.zeros([2, 2]).T];
     assert.equal(nn.relu(x, { out }), out);
     assert.deepEqual(out.toArray(), [
