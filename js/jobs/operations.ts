@@ -1,7 +1,9 @@
 // The operations that a job may name. Nothing else can be reached from one.
 import { apply, fail, limitArguments, ops, show, Tensor } from '../core.ts';
-import { internals, type QuantizedFormat, QuantizedTensor, quantize } from '../nn/index.ts';
+import * as nn from '../nn/index.ts';
 import type { Effect, Op } from '../op/definition.ts';
+
+const { internals: _, QuantizedTensor, quantize, ...layers } = nn;
 
 type Operation = (...args: unknown[]) => unknown;
 
@@ -11,7 +13,7 @@ const EFFECTS: readonly Effect[] = ['computes', 'views', 'draws', 'tests'];
 /** Quantized weights travel as `uint8` tensors with GGUF's bytes, a row for each row. */
 function quantizeToBytes(weight: unknown, format: unknown): Tensor {
   limitArguments('quantize', 2, arguments);
-  const matrix = quantize(weight as Tensor, format as QuantizedFormat);
+  const matrix = quantize(weight as Tensor, format as nn.QuantizedFormat);
   return Tensor.from(matrix.toBytes(), {
     shape: [matrix.shape[0], matrix.byteSize / matrix.shape[0] || 0],
   });
@@ -34,9 +36,10 @@ function operationFor(op: Op): Operation {
 }
 
 const OPERATIONS = new Map<string, Operation>([
-  ...[...Object.values(ops), ...Object.values(internals.ops)]
+  ...Object.values(ops)
     .filter(({ effect }) => EFFECTS.includes(effect))
     .map((op): [string, Operation] => [op.name, operationFor(op)]),
+  ...Object.entries(layers as Record<string, Operation>),
   ['quantize', quantizeToBytes],
   ['dequantize', dequantize],
 ]);

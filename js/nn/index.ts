@@ -13,12 +13,5 @@ export { type BatchNormOptions, batchNormTraining, groupNorm } from './norms.ts'
 export type * from './options.ts';
 export * from './quantized.ts';
 export { elu, hardSwish, leakyRelu, type SoftplusOptions, softplus } from './rectifiers.ts';
-export {
-  type GruOptions,
-  type GruResult,
-  gru,
-  type LstmOptions,
-  type LstmResult,
-  lstm,
-} from './recurrent.ts';
+export * from './recurrent.ts';
 export * from './selection.ts';

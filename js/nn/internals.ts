@@ -3,7 +3,6 @@ import { layers } from './layers.ts';
 import { losses } from './losses.ts';
 import { norms } from './norms.ts';
 import { rectifiers } from './rectifiers.ts';
-import { recurrent } from './recurrent.ts';
 
 export { binary } from './module.ts';
 
@@ -12,5 +11,4 @@ export const ops = {
   ...losses,
   ...norms,
   ...rectifiers,
-  ...recurrent,
 };

@@ -60,6 +60,12 @@ const RESIZE = [
   out,
 ] as const;
 
+const interpolateBackward = computes(
+  RESIZE,
+  (result, g, [height, width], mode, antialias, aligns) =>
+    nn().syn_interpolate_backward(read(g), height, width, mode, +antialias, +aligns, result),
+)('interpolateBackward');
+
 const activates = (code: number) =>
   maps([x, out], (result, input) => nn().syn_activate(code, read(input), result));
 
@@ -157,10 +163,10 @@ export const layers = define({
   avgPool2d: computes(POOL, (result, input, size, stride, padding) =>
     nn().syn_avg_pool2d(read(input), windows(size, stride, padding), result),
   ),
-  interpolate: computes(RESIZE, (result, input, [height, width], mode, antialias, aligns) =>
-    nn().syn_resample(read(input), height, width, mode, +antialias, +aligns, result),
-  ),
-  interpolateBackward: computes(RESIZE, (result, g, [height, width], mode, antialias, aligns) =>
-    nn().syn_interpolate_backward(read(g), height, width, mode, +antialias, +aligns, result),
+  interpolate: computes(
+    RESIZE,
+    (result, input, [height, width], mode, antialias, aligns) =>
+      nn().syn_resample(read(input), height, width, mode, +antialias, +aligns, result),
+    { relatives: { transpose: interpolateBackward } },
   ),
 });

@@ -47,7 +47,7 @@ export interface LstmResult extends GruResult {
   cell: Tensor;
 }
 
-export const recurrent = define({
+const { recur } = define({
   recur: definition(
     'computes',
     [
@@ -117,7 +117,7 @@ function runDirection(op: string, x: Tensor, state: Tensor, weights: Weights, is
   const [ih, hh, biasIh, biasHh] = weights;
   const ordered = (steps: Tensor) => (isReversed ? steps.flip(0) : steps);
   const args = [linear(ordered(x), ih, biasIh), state, op, hh, biasHh];
-  const last = apply<Record<'output' | 'state', Tensor>>(recurrent.recur, undefined, args);
+  const last = apply<Record<'output' | 'state', Tensor>>(recur, undefined, args);
   return { output: ordered(last.output), state: last.state };
 }
 

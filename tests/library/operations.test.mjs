@@ -10,10 +10,15 @@ const { operations } = await import('synor-tensor/jobs');
 
 const RENAMED = new Map([
   ['empty', 'allocate'],
+  ['gru', 'recur'],
   ['isNaN', 'is_nan'],
+  ['lstm', 'recur'],
   ['scalar', 'from_scalar'],
   ['to', 'cast'],
 ]);
+
+/** Layers that JavaScript composes of other operations. */
+const COMPOSED = 'binaryCrossEntropyWithLogits dropout embedding mseLoss oneHot'.split(' ');
 
 const members = ['syn_unary_op', 'syn_binary_op', 'syn_reduce_op', 'syn_activation']
   .flatMap(membersOf)
@@ -26,12 +31,14 @@ function isInC(operation) {
 }
 
 test('each operation has a function or an enum member', () => {
-  const missing = operations.filter((operation) => !isInC(operation));
+  const missing = operations.filter(
+    (operation) => !isInC(operation) && !COMPOSED.includes(operation),
+  );
   assert.deepEqual(missing, []);
 });
 
 test('the table of renamed operations has no stale rows', () => {
-  for (const name of RENAMED.keys()) assert.ok(operations.includes(name), name);
+  for (const name of [...RENAMED.keys(), ...COMPOSED]) assert.ok(operations.includes(name), name);
 });
 
 test('the released members of each enum keep their values', () => {

@@ -175,6 +175,12 @@ static syn_status compare_shapes(scene *s) {
   X(1, conv2d, call_conv2d(s))                                                                     \
   X(1, pool2d, call_pool2d(s))                                                                     \
   X(1, interpolate, call_interpolate(s))                                                           \
+  X(1, cross_entropy, call_cross_entropy(s))                                                       \
+  X(1, recur, call_recur(s))                                                                       \
+  X(1, leaky_relu, syn_leaky_relu(T, REAL, OUT))                                                   \
+  X(1, elu, syn_elu(T, REAL, OUT))                                                                 \
+  X(1, softplus, syn_softplus(T, REAL, REAL, OUT))                                                 \
+  X(1, hard_swish, syn_hard_swish(T, OUT))                                                         \
   X(1, quantized, call_quantized(s))                                                               \
   X(1, evaluate, call_evaluate(s))                                                                 \
   X(1, searchsorted, call_searchsorted(s))                                                         \

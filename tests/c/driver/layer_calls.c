@@ -75,8 +75,47 @@ syn_status call_pool2d(scene *s) {
 syn_status call_interpolate(scene *s) {
   operands all = {s};
   const syn_tensor *x = make_image(&all, small(s));
-  return RUN(syn_interpolate(x, draw_size(s), draw_size(s), (syn_resampling)draw_int(s, 0, 1),
-                             draw_out(s)));
+  const syn_resampling mode = (syn_resampling)draw_int(s, 0, SYN_RESAMPLING_BICUBIC);
+  if (draw_below(s, 2))
+    return RUN(syn_interpolate(x, draw_size(s), draw_size(s), mode, draw_out(s)));
+  return RUN((draw_below(s, 2) ? syn_resample : syn_interpolate_backward)(
+      x, draw_size(s), draw_size(s), mode, draw_below(s, 2), draw_below(s, 2), draw_out(s)));
+}
+
+syn_status call_cross_entropy(scene *s) {
+  operands all = {s};
+  const int32_t batch = draw_size(s), classes = draw_size(s), places = small(s);
+  const syn_tensor *logits = make(&all, LIST(batch, classes, places));
+  const syn_tensor *targets =
+      draw_below(s, 2) ? make(&all, LIST(batch, classes, places)) : make(&all, LIST(batch, places));
+  const syn_tensor *weight = maybe_make(&all, LIST(classes));
+  const syn_loss_reduction how = (syn_loss_reduction)draw_int(s, 0, SYN_LOSS_REDUCTION_NONE);
+  const double smoothing = draw_rarely(s) ? draw_real(s) : draw_below(s, 2) / 4.0;
+  const int32_t ignored = draw_int(s, -1, 1);
+  if (draw_below(s, 2))
+    return RUN(syn_cross_entropy(logits, targets, weight, ignored, smoothing, how, draw_out(s)));
+  const syn_tensor *g =
+      make(&all, (const int32_t[]){batch, places}, how == SYN_LOSS_REDUCTION_NONE ? 2 : 0);
+  return RUN(
+      syn_cross_entropy_backward(g, logits, targets, weight, ignored, smoothing, how, draw_out(s)));
+}
+
+syn_status call_recur(scene *s) {
+  operands all = {s};
+  const syn_cell cell = (syn_cell)draw_int(s, 0, SYN_CELL_GRU);
+  const int32_t steps = draw_below(s, 3), batch = draw_below(s, 3), size = draw_below(s, 7);
+  const int32_t states = cell == SYN_CELL_LSTM ? 2 : 1, width = (2 + states) * size;
+  const syn_tensor *weight = make(&all, LIST(width, size)),
+                   *state = make(&all, LIST(states, batch, size));
+  if (draw_below(s, 2)) {
+    const syn_tensor *inputs = make(&all, LIST(steps, batch, width)),
+                     *bias = maybe_make(&all, LIST(width));
+    return RUN(syn_recur(cell, inputs, weight, bias, state, s->results, s->results + 1,
+                         draw_below(s, 2) ? s->results + 2 : NULL));
+  }
+  const syn_tensor *memo = make(&all, LIST(steps, batch, width + 2 * size));
+  const syn_tensor *g = make(&all, LIST(steps, batch, size));
+  return RUN(syn_recur_backward(cell, memo, weight, g, state, s->results, s->results + 1));
 }
 
 static syn_status use_quantized(operands *all, const syn_quantized *weight) {
