@@ -40,7 +40,7 @@ export const layers: Rules = {
   linear(given, call) {
     // The sums before a fused activation were never stored.
     const sums = () => again(call.op, call.at(0), call.at(1), call.at(2), Activation.none);
-    const g = activationGradient(call.at<number>(3), given, sums, () => call.result());
+    const g = activationGradient(call.at<number>(3), widened(given), sums, () => call.result());
     const isQuantized = call.formOf(1).shape.length !== 2;
     return [
       () => (isQuantized ? throughBlocks(g, call) : g.matmul(call.at(1))),
