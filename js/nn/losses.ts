@@ -83,12 +83,13 @@ export function crossEntropy(
 function fitted(op: string, name: string, operand: Tensor, input: Tensor): Tensor {
   if (isComplexDtype(viewOf(op, operand).layout.dtype))
     fail('dtype', op, `${name} must be real, not ${operand.dtype}`);
+  const dtype = input.dtype === 'fp64' ? 'fp64' : 'fp32';
   const missing = input.ndim - operand.ndim;
   if (
     missing >= 0 &&
     operand.shape.every((size, i) => size === 1 || size === input.shape[missing + i])
   )
-    return widened(operand);
+    return operand.dtype === dtype ? operand : operand.to(dtype);
   return fail(
     'shape',
     op,

@@ -32,7 +32,7 @@ static double share_of(const syn_tensor *targets, const syn_tensor *weight, doub
   if (!is_soft && element(targets, row).whole == IGNORED) return 0;
   const double given =
       is_soft ? at(targets, place_of(row, c)) : element(targets, row).whole == (uint64_t)c;
-  return (given * (1 - smoothing) + smoothing / CLASSES) * (weight ? at(weight, c) : 1);
+  return (given * (1 - smoothing) + smoothing / (double)CLASSES) * (weight ? at(weight, c) : 1);
 }
 
 static void check_entropy(const syn_tensor *targets, const syn_tensor *weight, double smoothing,
@@ -53,7 +53,7 @@ static void check_entropy(const syn_tensor *targets, const syn_tensor *weight, d
     for (int32_t c = 0; c < CLASSES; c++) {
       powers += exp(at(&logits, place_of(row, c)));
       shares += share_of(targets, weight, smoothing, row, c);
-      divisor += targets->rank == 3 ? 1.0 / CLASSES : share_of(targets, weight, 0, row, c);
+      divisor += targets->rank == 3 ? 1 / (double)CLASSES : share_of(targets, weight, 0, row, c);
     }
     for (int32_t c = 0; c < CLASSES; c++) {
       const double p = exp(at(&logits, place_of(row, c))) / powers;

@@ -1,5 +1,5 @@
 import { Tensor } from 'synor-tensor';
-import * as nn from 'synor-tensor/nn';
+import { gru, lstm } from 'synor-tensor/nn';
 
 const FEATURES = 5;
 
@@ -25,7 +25,9 @@ function layer(op, { steps = 4, batch = 3, size = 6, directions = 1, ...how }) {
         Object.fromEntries(states.map((name) => [name, Tensor.randn([directions, batch, size])]))),
     }),
     ours({ x, ih, hh, bi, bh, ...first }) {
-      const results = Object.values(nn[op](x, ih, hh, bi, bh, { ...first, batchFirst, reverse }));
+      const results = Object.values(
+        { gru, lstm }[op](x, ih, hh, bi, bh, { ...first, batchFirst, reverse }),
+      );
       return only === undefined ? results : results[only];
     },
     torch: `

@@ -1,7 +1,7 @@
 // The gradient of cross-entropy: each row's softmax times the sum of its shares, less those shares.
 #include "modules/nn/ops/entropy.h"
 
-#include "compute/temporary.h"
+#include "modules/grad/ops/backward.h"
 #include "ops/result.h"
 #include "parallel/parallel.h"
 
@@ -17,9 +17,9 @@ static void find_row(const syn_entropy *e, ptrdiff_t row, float scale, float *ou
   const float own = e->probabilities ? 0 : syn_label_share(e, row);
   const float total = (float)(own + (is_spread ? syn_spread_shares(e, row, out) : 0));
   for (ptrdiff_t i = 0; i < count; i += 4) {
-    syn_f32 excess = syn_load_up_to(softmax + i, count - i) * total;
-    if (is_spread) excess -= syn_load_up_to(out + i, count - i);
-    syn_store_up_to(out + i, count - i, excess * scale);
+    syn_f32 excess = syn_get_padded(softmax + i, count - i) * total;
+    if (is_spread) excess -= syn_get_padded(out + i, count - i);
+    syn_put(out + i, count - i, excess * scale);
   }
   if (!e->probabilities) out[e->labels[row]] -= own * scale;
 }
@@ -44,9 +44,7 @@ static syn_status run_backward(entropy_job *job, const syn_tensor *gradient, syn
   const syn_entropy *e = &job->entropy;
   const int32_t rank = e->reduction == SYN_LOSS_REDUCTION_NONE ? e->losses.rank : 0;
   SYN_TRY(syn_check_real(gradient->dtype));
-  if (!syn_has_shape(gradient, e->losses.sizes, rank))
-    return SYN_FAIL(SHAPE, "the gradient must have shape %S, not %T", e->losses.sizes, rank,
-                    gradient);
+  SYN_TRY(syn_check_gradient(gradient, e->losses.sizes, rank));
   SYN_TRY(syn_dense_as(gradient, SYN_FP32, &job->gradient));
   SYN_TRY(syn_new_tensor(e->scores.shape, e->scores.rank, SYN_FP32, &job->result));
   syn_parallel_for(e->rows, SYN_WORK_OF_BYTES((syn_work)e->rows * e->classes * 8), find_rows, job);

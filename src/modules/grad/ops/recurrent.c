@@ -5,15 +5,15 @@
 #include "compute/copy.h"
 #include "compute/gemm.h"
 #include "compute/temporary.h"
-#include "modules/nn/kernels/lanes.h"
+#include "modules/nn/kernels/row_loops.h"
 
 typedef struct recur_job {
   syn_recurrence r;
   syn_tensor memo, weight, output, gates, state; // the last three are gradients
 } recur_job;
 
-#define GET(row, part) syn_load_up_to((row) + (part) * size + i, size - i)
-#define PUT(row, part, value) syn_store_up_to((row) + (part) * size + i, size - i, value)
+#define GET(row, part) syn_get_padded((row) + (part) * size + i, size - i)
+#define PUT(row, part, value) syn_put((row) + (part) * size + i, size - i, value)
 
 // Leaves in `hidden` what reaches the last hidden state other than through the product.
 static void unstep_lstm(ptrdiff_t size, const float *memo, const float *output, float *gates,

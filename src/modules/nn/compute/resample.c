@@ -2,7 +2,7 @@
 
 #include "base/error.h"
 #include "compute/temporary.h"
-#include "modules/nn/kernels/lanes.h"
+#include "modules/nn/kernels/row_loops.h"
 #include "parallel/parallel.h"
 #include <math.h>
 
@@ -90,8 +90,8 @@ static void weigh_rows(float *out, const float *plane, ptrdiff_t width, const ta
   for (; i < width; i += 4) {
     syn_f32 sum = {0};
     for (const tap *t = first; t != end; t++)
-      sum += syn_load_up_to(plane + t->row * width + i, width - i) * t->weight;
-    syn_store_up_to(out + i, width - i, sum);
+      sum += syn_get_padded(plane + t->row * width + i, width - i) * t->weight;
+    syn_put(out + i, width - i, sum);
   }
 }
 

@@ -3,7 +3,7 @@
 
 #include "kernels/copy.h"
 #include "modules/nn/kernels/activations.h"
-#include "modules/nn/kernels/lanes.h"
+#include "modules/nn/kernels/row_loops.h"
 
 static void activate(syn_activation activation, float *values, ptrdiff_t count) {
   syn_map_kernel *kernel = syn_activation_kernel(activation);
@@ -17,10 +17,10 @@ static void activate(syn_activation activation, float *values, ptrdiff_t count) 
   syn_copy_bytes(values + whole, last, (count - whole) * 4);
 }
 
-#define AT(row) syn_load_up_to((row) + i, count - i)
+#define AT(row) syn_get_padded((row) + i, count - i)
 // Sets `count` elements of `row` to an expression of the same elements of others.
 #define SET(row, ...)                                                                              \
-  for (ptrdiff_t i = 0; i < count; i += 4) syn_store_up_to((row) + i, count - i, __VA_ARGS__)
+  for (ptrdiff_t i = 0; i < count; i += 4) syn_put((row) + i, count - i, __VA_ARGS__)
 
 __attribute__((noinline)) static void add(float *sums, const float *a, const float *b,
                                           ptrdiff_t count) {

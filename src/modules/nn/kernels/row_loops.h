@@ -25,6 +25,8 @@ SYN_INLINE syn_f32 syn_get(const float *p, ptrdiff_t n, syn_f32 rest) {
   return n >= 4 ? syn_load(p) : syn_load_part(p, n, rest);
 }
 
+SYN_INLINE syn_f32 syn_get_padded(const float *p, ptrdiff_t n) { return syn_get(p, n, SYN_F32(0)); }
+
 SYN_INLINE void syn_put(float *p, ptrdiff_t n, syn_f32 v) {
   if (n >= 4)
     syn_store(p, v);

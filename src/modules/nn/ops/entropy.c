@@ -13,7 +13,7 @@ static double dot(const float *a, const float *b, ptrdiff_t count) {
   syn_f64 sums = {0};
   for (ptrdiff_t i = 0; i < count; i += 4) {
     const v128_t terms =
-        (v128_t)(syn_load_up_to(a + i, count - i) * syn_load_up_to(b + i, count - i));
+        (v128_t)(syn_get_padded(a + i, count - i) * syn_get_padded(b + i, count - i));
     sums += syn_low_f64(terms) + syn_high_f64(terms);
   }
   return sums[0] + sums[1];

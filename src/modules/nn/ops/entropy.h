@@ -5,7 +5,7 @@
 #include "base/dtype.h"
 #include "compute/copy.h"
 #include "layout/strides.h"
-#include "modules/nn/kernels/lanes.h"
+#include "modules/nn/kernels/row_loops.h"
 #include "ops/arguments.h"
 #include <synor/loss.h>
 
@@ -122,10 +122,10 @@ static inline double syn_spread_shares(const syn_entropy *e, ptrdiff_t row, floa
   for (ptrdiff_t i = 0; i < count; i += 4) {
     const ptrdiff_t left = count - i;
     syn_f32 share = SYN_F32(even);
-    if (e->probabilities) share += syn_load_up_to(e->probabilities + row * count + i, left) * kept;
-    if (e->weights) share *= syn_load_up_to(e->weights + i, left);
-    syn_store_up_to(shares + i, left, share);
-    if (left < 4) share = syn_load_up_to(shares + i, left);
+    if (e->probabilities) share += syn_get_padded(e->probabilities + row * count + i, left) * kept;
+    if (e->weights) share *= syn_get_padded(e->weights + i, left);
+    syn_put(shares + i, left, share);
+    if (left < 4) share = syn_get_padded(shares + i, left);
     sums += syn_low_f64((v128_t)share) + syn_high_f64((v128_t)share);
   }
   return sums[0] + sums[1];

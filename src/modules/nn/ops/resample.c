@@ -4,6 +4,7 @@
 #include "compute/temporary.h"
 #include "layout/strides.h"
 #include "modules/nn/ops/layer.h"
+#include "modules/nn/ops/windows.h"
 #include <synor/resample.h>
 
 // Resizes axis 2 or 3. The sums run along rows, so the width is resized on transposed planes.
@@ -24,11 +25,7 @@ static syn_status resample_axis(syn_layer *layer, const syn_filter *filter, syn_
 
 static syn_status resample(syn_layer *layer, const syn_filter *filter, const syn_tensor *image,
                            const int32_t *size) {
-  if (image->rank != 4 || !image->shape[2] || !image->shape[3])
-    return SYN_FAIL(SHAPE,
-                    "needs [batch, channels, height, width], with some pixels, not %T; add a batch "
-                    "with unsqueeze(0)",
-                    image);
+  SYN_TRY(syn_check_image(image, 2));
   if (size[0] < 1 || size[1] < 1)
     return SYN_FAIL(ARGUMENT, "the size must be 1 or more, not %S", size, 2);
   if ((unsigned)filter->mode > SYN_RESAMPLING_BICUBIC)
@@ -44,6 +41,7 @@ static syn_status resample(syn_layer *layer, const syn_filter *filter, const syn
   SYN_TRY(resample_axis(layer, filter, &x, first, sizes[first]));
   SYN_TRY(resample_axis(layer, filter, &x, 5 - first, sizes[5 - first]));
   if (!layer->count || !syn_is_contiguous(&x)) return syn_copy_as(&x, SYN_FP32, &layer->result);
+  // The last step's tensor is already in order, but may have its axes swapped where one is 1 long.
   layer->result = layer->kept[--layer->count];
   memcpy(layer->result.shape, sizes, sizeof sizes);
   syn_row_major_strides(sizes, 4, layer->result.strides);
