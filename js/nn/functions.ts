@@ -4,7 +4,6 @@ import type { OutOptions, Tensor } from '../tensor.ts';
 import { layers } from './layers.ts';
 import type {
   AttentionOptions,
-  ConvOptions,
   GeluOptions,
   InterpolateOptions,
   LinearOptions,
@@ -106,16 +105,6 @@ export function attention(q: Tensor, k: Tensor, v: Tensor, options?: AttentionOp
 /** Rotary positions on [..., length, dim]. Element `i` turns with `i + dim / 2`, as in Llama on the hub. */
 export function rope(x: Tensor, options?: RopeOptions): Tensor {
   return apply(layers.rope, undefined, arguments);
-}
-
-/** Convolves [batch, in, height, width] with `weight` as [out, in / groups, height, width]. */
-export function conv2d(
-  x: Tensor,
-  weight: Tensor,
-  bias?: Tensor | ConvOptions | null,
-  options?: ConvOptions,
-): Tensor {
-  return apply(layers.conv2d, undefined, arguments);
 }
 
 /** The largest of each window of [batch, channels, height, width]. */

@@ -1,3 +1,4 @@
+export { conv1d, conv2d, convTranspose1d, convTranspose2d } from './convolutions.ts';
 export * from './functions.ts';
 /** @internal */
 export * as internals from './internals.ts';

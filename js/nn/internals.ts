@@ -1,4 +1,5 @@
 // What other entries use of this one.
+import { convolutions } from './convolutions.ts';
 import { layers } from './layers.ts';
 import { losses } from './losses.ts';
 import { norms } from './norms.ts';
@@ -8,6 +9,7 @@ export { binary } from './module.ts';
 
 export const ops = {
   ...layers,
+  ...convolutions,
   ...losses,
   ...norms,
   ...rectifiers,

@@ -4,28 +4,22 @@ import {
   computes,
   define,
   double,
-  fail,
-  integer,
   integers,
-  isList,
   kind,
   maps,
   read,
   readOptional,
-  show,
 } from '../core.ts';
-import { Activation, packConvOptions, packPoolOptions, Resampling } from '../engine/abi.ts';
+import { Activation, packPoolOptions, Resampling } from '../engine/abi.ts';
 import { nn } from './module.ts';
+import { activation, bias, pair, x } from './parameters.ts';
 import { QuantizedTensor } from './quantized.ts';
 import { blockings, readQuantized, weights } from './weights.ts';
 
 const { choice, key, optional, out, parameter, real, tensor } = kind;
 
-const x = tensor('x');
 const scales = optional(tensor('weight'));
-const bias = optional(tensor('bias'));
 const lastAxis = optional(kind.axis(), -1);
-const activation = key(choice('activation', Activation), Activation.none);
 const eps = (usual: number) => key(real('eps'), usual);
 
 const matrix = parameter('weight', 'tensor', (op, _, value) =>
@@ -36,15 +30,6 @@ const GELUS = choice('approximate', { none: Activation.gelu, tanh: Activation.ge
 const approximate = parameter('approximate', 'choice', (op, name, value) =>
   GELUS.read(op, name, typeof value === 'boolean' ? (value ? 'tanh' : 'none') : value),
 );
-
-/** One whole number for both the height and the width, or one for each. */
-const pair = (name: string) =>
-  parameter(name, 'pair', (op, _, value) => {
-    const both = isList(value) ? value : [value, value];
-    if (both.length !== 2)
-      fail('argument', op, `${name} must be a number or [height, width], not ${show(value)}`);
-    return [integer(op, name, both[0], 'argument'), integer(op, name, both[1], 'argument')];
-  });
 
 const padding = key(pair('padding'), [0, 0]);
 const POOL = [x, pair('size'), key(pair('stride')), padding, out] as const;
@@ -139,23 +124,6 @@ export const layers = define({
   rope: computes(
     [x, key(kind.integer('offset'), 0), key(real('base'), 10_000), out],
     (result, input, offset, base) => nn().syn_rope(read(input), offset, base, result),
-  ),
-  conv2d: computes(
-    [
-      x,
-      tensor('weight'),
-      bias,
-      key(pair('stride'), [1, 1]),
-      padding,
-      key(pair('dilation'), [1, 1]),
-      key(kind.integer('groups'), 1),
-      activation,
-      out,
-    ],
-    (result, input, weight, shifts, stride, padding, dilation, groups, activation) => {
-      const how = integers(packConvOptions({ stride, padding, dilation, groups, activation }));
-      return nn().syn_conv2d(read(input), read(weight), readOptional(shifts), how, result);
-    },
   ),
   maxPool2d: computes(POOL, (result, input, size, stride, padding) =>
     nn().syn_max_pool2d(read(input), windows(size, stride, padding), result),

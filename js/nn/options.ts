@@ -1,7 +1,7 @@
 // The layers' options.
 import type { OutOptions, Tensor } from '../tensor.ts';
 
-/** What `linear` and `conv2d` can apply as they write. `geluTanh` is GELU's tanh approximation. */
+/** What `linear` and the convolutions can apply as they write. `geluTanh` is GELU's tanh approximation. */
 export type ActivationName = 'none' | 'relu' | 'sigmoid' | 'silu' | 'gelu' | 'geluTanh' | 'tanh';
 
 export interface GeluOptions extends OutOptions {
@@ -49,6 +49,29 @@ export interface ConvOptions extends OutOptions {
   groups?: number;
   /** Applied after the bias, as each tile is written. */
   activation?: ActivationName;
+}
+
+export interface Conv1dOptions extends ConvOptions {
+  /** The default is 1. */
+  stride?: number;
+  /** Zeros on each side. The default is 0. */
+  padding?: number;
+  /** The step between a filter's taps. The default is 1. */
+  dilation?: number;
+}
+
+export interface ConvTranspose1dOptions extends Conv1dOptions {
+  /** Cropped from each side of the result. The default is 0. */
+  padding?: number;
+  /** Lengthens the result at its end, by less than the stride or the dilation. The default is 0. */
+  outputPadding?: number;
+}
+
+export interface ConvTranspose2dOptions extends ConvOptions {
+  /** Cropped from each side of the result. The default is 0. */
+  padding?: Pair;
+  /** More rows and columns at the end, fewer than the stride or the dilation. The default is 0. */
+  outputPadding?: Pair;
 }
 
 export interface PoolOptions extends OutOptions {

@@ -2,6 +2,7 @@
 import type { Op } from '../../op/definition.ts';
 import type { Rule, Rules } from '../rule.ts';
 import { activations } from './activations.ts';
+import { convolution } from './convolution.ts';
 import { elementwise } from './elementwise.ts';
 import { fourier } from './fourier.ts';
 import { functions } from './functions.ts';
@@ -37,6 +38,7 @@ export const RULES: Rules = {
   ...selections,
   ...series,
   ...layers,
+  ...convolution,
   ...norms,
   ...losses,
   ...recurrent,
