@@ -60,12 +60,12 @@ function distorted(images) {
 }
 
 const lossOf = (params, images, labels) =>
-  crossEntropy(logitsOf(params, images), labels, { labelSmoothing: 0.05 });
+  crossEntropy(logitsOf(params, images), labels, { labelSmoothing: 0.1 });
 
 /** Trains a new network, and yields `{ epoch, loss, params }` after each pass over the digits. */
 export function* train({ images, labels }, epochs) {
   const batches = Math.floor(labels.size / BATCH);
-  const learningRate = cosineSchedule(0.005, epochs * batches, { warmupSteps: batches / 2 });
+  const learningRate = cosineSchedule(0.01, epochs * batches, { warmupSteps: batches / 2 });
   const optimizer = adamW({ learningRate, weightDecay: 0.05 });
 
   const step = compile((params, state, rows) => {

@@ -3,7 +3,7 @@ import { readFileSync } from 'node:fs';
 import { seed } from 'synor-tensor';
 import { countCorrect, splitDigits, train } from './digit-reader.mjs';
 
-const EPOCHS = 20;
+const EPOCHS = 30;
 
 const file = new URL('../data/digits.json', import.meta.url);
 const { known, heldOut } = splitDigits(JSON.parse(readFileSync(file, 'utf8')));

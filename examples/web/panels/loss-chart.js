@@ -1,9 +1,10 @@
 import { svgElement } from '../lib/dom.js';
 
 const PLOT = { left: 30, right: 292, top: 8, bottom: 168 };
-// Guessing among ten digits has a loss of ln 10, or 2.3. The scale is logarithmic.
-const TICKS = [0.25, 0.5, 1, 2];
-const [LEAST, MOST] = [0.25, 2.5];
+// Guessing among ten digits has a loss of ln 10, or 2.3, and the smoothed labels allow no less than 0.5.
+// The scale is logarithmic.
+const TICKS = [0.5, 1, 1.5, 2];
+const [LEAST, MOST] = [0.5, 2.5];
 
 function heightOf(loss) {
   const share = Math.log(loss / LEAST) / Math.log(MOST / LEAST);

@@ -3,7 +3,7 @@ import { drawingPad } from './drawing-pad.js';
 import { exampleDigit } from './example-digits.js';
 import { lossChart } from './loss-chart.js';
 
-const EPOCHS = 40;
+const EPOCHS = 30;
 const WORKER = new URL('../../../build/demo/training/worker.js', import.meta.url);
 
 const percent = (share, digits) => `${(100 * share).toFixed(digits)}%`;

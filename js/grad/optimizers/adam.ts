@@ -1,4 +1,5 @@
 import { fail, limitArguments, optionsOf, show, type Tensor } from '../../core.ts';
+import { coarsened } from './coarsen.ts';
 import { type Optimizer, optimizer, type Schedule } from './optimizer.ts';
 import { inRange } from './range.ts';
 
@@ -39,7 +40,7 @@ function adaptive(op: string, options: unknown, isDecoupled: boolean) {
     next(param, grad, [oldMean, oldSquare], { stepSize, correction, shrink }) {
       const slope = decay && !isDecoupled ? grad.add(param.mul(decay)) : grad;
       const start = decay && isDecoupled ? param.mul(shrink) : param;
-      const mean = oldMean.mul(first).add(slope.mul(1 - first));
+      const mean = coarsened(oldMean.mul(first).add(slope.mul(1 - first)));
       const square = oldSquare.mul(second).add(slope.mul(1 - second).mul(slope));
       const spread = square.sqrt().mul(correction).add(eps);
       return [start.sub(mean.div(spread).mul(stepSize)), mean, square];

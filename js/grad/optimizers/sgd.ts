@@ -1,4 +1,5 @@
 import { fail, flag, limitArguments, optionsOf, Tensor } from '../../core.ts';
+import { coarsened } from './coarsen.ts';
 import { type Optimizer, optimizer, type Schedule } from './optimizer.ts';
 import { inRange } from './range.ts';
 
@@ -40,7 +41,7 @@ export function sgd(options?: SgdOptions): Optimizer {
     next(param, grad, [buffer], { rate, share }) {
       const slope = decay ? grad.add(param.mul(decay)) : grad;
       if (!momentum) return [param.sub(slope.mul(rate))];
-      const velocity = buffer.mul(momentum).add(dampening ? slope.mul(share) : slope);
+      const velocity = coarsened(buffer.mul(momentum).add(dampening ? slope.mul(share) : slope));
       const direction = nesterov ? slope.add(velocity.mul(momentum)) : velocity;
       return [param.sub(direction.mul(rate)), velocity];
     },

@@ -55,6 +55,20 @@ describe('optimizers', () => {
     assert.deepEqual([a.item(), b.item(), state.step.item()], [1, 2, 1]);
   });
 
+  it('an average with no more gradient never becomes subnormal, and a zero stays zero', () => {
+    for (const [optimizer, key] of [
+      [adam({ betas: [0.6, 0.999] }), 'expAvg'],
+      [sgd({ momentum: 0.6 }), 'momentumBuffer'],
+    ]) {
+      const zeros = Tensor.zeros([3]);
+      let now = firstStep(optimizer, zeros, Tensor.from([1, -1, 0]));
+      for (let i = 0; i < 220; i++) now = optimizer.update(now.params, zeros, now.state);
+      for (const size of now.state[key].abs().toArray())
+        assert.ok(size === 0 || (size > 1e-30 && size < 1e-27), `${key} holds ${size}`);
+      assert.equal(now.params.get(2), 0);
+    }
+  });
+
   it('a step can itself be differentiated', () => {
     // x − rate · 2x, by the rate.
     const x = Tensor.from([1, 2]);

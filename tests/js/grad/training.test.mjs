@@ -102,7 +102,7 @@ describe('the examples', () => {
   it('a CNN reads 97% of the held-out digits, and shows its progress', () => {
     const output = run('digits');
     const losses = Array.from(output.matchAll(/^Epoch \d+ of \d+, loss ([\d.]+)/gm), ([, x]) => +x);
-    assert.ok(losses.at(-1) < losses[0] / 3, output);
+    assert.ok(losses.at(-1) < losses[0] / 2, output);
     const [, correct, total] = output.match(/(\d+) of (\d+) held-out/);
     assert.ok(correct / total >= 0.97, output);
   });
