@@ -61,7 +61,13 @@ syn_status call_conv2d(scene *s) {
   const syn_tensor *x = make_image(&all, groups * in);
   const syn_tensor *weight = make(&all, LIST(out, in, small(s), small(s)));
   const syn_tensor *bias = maybe_make(&all, LIST(out));
-  return RUN(syn_conv2d(x, weight, bias, &options, draw_out(s)));
+  if (draw_below(s, 2)) return RUN(syn_conv2d(x, weight, bias, &options, draw_out(s)));
+  const syn_tensor *y = make_image(&all, out);
+  const int32_t pair[] = {draw_int(s, 0, 1), draw_int(s, 0, 1)};
+  if (draw_below(s, 2))
+    return RUN(syn_conv_transpose2d(y, weight, NULL, &options, pair, draw_out(s)));
+  return RUN(syn_conv2d_weight_gradient(x, y, (const int32_t[]){small(s), small(s)}, &options,
+                                        draw_out(s)));
 }
 
 syn_status call_pool2d(scene *s) {

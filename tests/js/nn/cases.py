@@ -144,6 +144,30 @@ def images():
         case("conv2d", x, weight, maybe(normal(groups * outputs)), groups=groups, **options)
     case("conv2d", normal(1, 130, 13, 13), normal(490, 130, 3, 3, scale=0.03), padding=1)
     case("conv2d", normal(1, 600, 13, 13), normal(9, 600, 1, 1, scale=0.04))
+    for _ in range(60):
+        groups, inputs, outputs, stride = (
+            pick(1, 1, 3),
+            pick(1, 2, 9),
+            pick(1, 2, 7),
+            pick(1, 2, 3, 4),
+        )
+        x = normal(pick(1, 2), groups * inputs, pick(17, 30), dtype=any_float())
+        bias, size = maybe(normal(groups * outputs)), pick(1, 3, 4, 6)
+        options = {
+            "stride": stride,
+            "padding": pick(0, 1, 7),
+            "dilation": pick(1, 1, 2, 3),
+            "groups": groups,
+            "activation": pick(*ACTIVATIONS),
+        }
+        case("conv1d", x, normal(groups * outputs, inputs, size, scale=0.2), bias, **options)
+        options["outputPadding"] = pick(0, stride - 1)
+        weight = normal(groups * inputs, outputs, size, dtype=any_float(), scale=0.2)
+        case("convTranspose1d", x, weight, bias, **options)
+        options["padding"] = [0, options["padding"]]
+        x = normal(1, groups * inputs, pick(1, 4), 15)
+        weight = normal(groups * inputs, outputs, pick(1, 3), size, scale=0.2)
+        case("convTranspose2d", x, weight, bias, **options)
     for op in ("maxPool2d", "avgPool2d"):
         case(op, normal(2, 3, 7, 7), 7)
         case(op, normal(1, 2, 8, 11, dtype=np.float16), 2)

@@ -107,6 +107,40 @@ def conv2d(x, weight, bias=None, stride=1, padding=0, dilation=1, groups=1, acti
     return np.moveaxis(ACTIVATIONS[activation](scaled(sums, None, bias)), -1, 1)
 
 
+def conv_transpose2d(
+    x,
+    weight,
+    bias=None,
+    stride=1,
+    padding=0,
+    dilation=1,
+    groups=1,
+    outputPadding=0,
+    activation="none",
+):
+    pairs = (np.broadcast_to(each, 2) for each in (stride, padding, dilation, outputPadding))
+    stride, padding, dilation, extra = pairs
+    spans = (np.array(x.shape[2:]) - 1) * stride + 1
+    sides = spans + (np.array(weight.shape[2:]) - 1) * dilation + extra
+    sums = np.zeros((len(x), groups * weight.shape[1], *sides))
+    for tap in np.ndindex(weight.shape[2:]):
+        parts = zip(np.split(x, groups, 1), np.split(weight[..., *tap], groups), strict=True)
+        places = map(slice, tap * dilation, tap * dilation + spans, stride)
+        sums[..., *places] += np.concatenate([np.einsum("bihw,io->bohw", *p) for p in parts], 1)
+    sums = np.moveaxis(sums[..., *map(slice, padding, sides - padding)], 1, -1)
+    return np.moveaxis(ACTIVATIONS[activation](scaled(sums, None, bias)), -1, 1)
+
+
+def on_one_row(conv):
+    heights = {"stride": 1, "padding": 0, "dilation": 1, "outputPadding": 0}
+
+    def on_signal(x, weight, bias=None, **options):
+        pairs = {key: [heights[key], options[key]] for key in heights.keys() & options.keys()}
+        return conv(x[:, :, None], weight[:, :, None], bias, **options | pairs)[:, :, 0]
+
+    return on_signal
+
+
 def max_pool(x, size, stride=None, padding=0):
     return windows(x, size, stride or size, padding, fill=-np.inf).max((4, 5))
 
@@ -141,7 +175,10 @@ FORMULAS = {
     "linear": linear,
     "attention": attention,
     "rope": rope,
+    "conv1d": on_one_row(conv2d),
     "conv2d": conv2d,
+    "convTranspose1d": on_one_row(conv_transpose2d),
+    "convTranspose2d": conv_transpose2d,
     "maxPool2d": max_pool,
     "avgPool2d": avg_pool,
     "interpolate": interpolate,

@@ -111,6 +111,6 @@ void syn_run_max_pool_gradient(const syn_tensor *x, const syn_tensor *gradient,
                         x->shape[3],
                         gradient->shape[2],
                         gradient->shape[3],
-                        syn_pools_squares(options, gradient->shape)};
+                        syn_has_squares(options, gradient->shape)};
   syn_parallel_for(syn_ceil_div(job.planes, LANES), syn_size(x) / 2, route_planes, &job);
 }

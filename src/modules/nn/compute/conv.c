@@ -71,7 +71,7 @@ syn_status syn_run_conv(const syn_conv_call *call) {
       .strides = {x->strides[0], groups > 1 ? sizes[1] * x->strides[1] : 0}};
   patch_maker job = {{pack_patches}, call};
   job.is_pointwise = depth == sizes[1] && positions == (int64_t)x->shape[2] * x->shape[3] &&
-                     x->strides[3] == 1 && x->strides[2] == x->shape[3];
+                     x->strides[3] == 1 && (x->shape[2] == 1 || x->strides[2] == x->shape[3]);
   syn_storage *storage;
   void *taps;
   SYN_TRY(syn_new_scratch(4 * (uint64_t)depth, &storage, &taps));

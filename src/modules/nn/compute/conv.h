@@ -26,6 +26,10 @@ syn_status syn_convolve_any(const syn_conv_call *call);
 // The same for a transposed convolution, whose `weight` is [in, out / groups, height, width].
 syn_status syn_convolve_transposed(const syn_conv_call *call);
 
+// A faster way for some of those. `out` is contiguous.
+bool syn_suits_upsampling(const syn_conv_call *call);
+syn_status syn_run_upsampling(const syn_conv_call *call);
+
 // `x` has been padded already.
 syn_status syn_run_conv(const syn_conv_call *call);
 

@@ -49,7 +49,7 @@ static syn_status run_phase(const syn_conv_call *call, const phase *own) {
   return status;
 }
 
-syn_status syn_convolve_transposed(const syn_conv_call *call) {
+static syn_status run_phases(const syn_conv_call *call) {
   const int32_t groups = call->options->groups, *stride = call->options->stride;
   phase whole = {syn_borrow(call->weight), syn_borrow(call->out), *call->options};
   syn_tensor *filters = &whole.filters;
@@ -65,4 +65,19 @@ syn_status syn_convolve_transposed(const syn_conv_call *call) {
     }
   }
   return SYN_OK;
+}
+
+syn_status syn_convolve_transposed(const syn_conv_call *call) {
+  if (call->options->stride[0] == 1 && call->options->stride[1] == 1) return run_phases(call);
+  // Each phase's taps are picked from nearby bytes once the input channels are the last axis.
+  syn_tensor turned = syn_borrow(call->weight), weight;
+  for (int32_t axis = 0; axis < 3; axis++) syn_swap_axes(&turned, axis, axis + 1);
+  SYN_TRY(syn_dense_as(&turned, SYN_FP32, &weight));
+  for (int32_t axis = 3; axis > 0; axis--) syn_swap_axes(&weight, axis, axis - 1);
+  syn_conv_call own = *call;
+  own.weight = &weight;
+  const syn_status status =
+      syn_suits_upsampling(&own) ? syn_run_upsampling(&own) : run_phases(&own);
+  syn_release(&weight);
+  return status;
 }

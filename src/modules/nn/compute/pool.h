@@ -1,4 +1,4 @@
-// Max pooling of 2x2 squares that do not overlap, the usual case. The backward kernels share its
+// Pooling of 2x2 squares that do not overlap, the usual case. The backward kernels share its
 // steps.
 #pragma once
 
@@ -7,7 +7,7 @@
 #include <synor/nn.h>
 
 // `sizes` is the result's shape. A step takes two pairs of squares, which may be the same pair.
-static inline bool syn_pools_squares(const syn_pool_options *options, const int32_t *sizes) {
+static inline bool syn_has_squares(const syn_pool_options *options, const int32_t *sizes) {
   static const syn_pool_options squares = {{2, 2}, {2, 2}};
   return sizes[3] >= 2 && !memcmp(options, &squares, sizeof squares);
 }
@@ -24,4 +24,4 @@ SYN_INLINE void syn_load_squares(const float *first, const float *second, ptrdif
 }
 
 // Both are contiguous fp32.
-void syn_max_of_squares(const syn_tensor *x, const syn_tensor *out);
+void syn_pool_squares(bool is_max, const syn_tensor *x, const syn_tensor *out);

@@ -40,23 +40,28 @@ static inline syn_patch_walk syn_walk_patches(const syn_tensor *x, const int32_t
                           image_step - height * row_step};
 }
 
+// Moves on by `count` patches, at most to the start of the next row.
+SYN_INLINE void syn_pass_patches(syn_patch_walk *walk, ptrdiff_t count) {
+  walk->place += (uint32_t)count * walk->col_step;
+  walk->col += count;
+  if (walk->col < walk->width) return;
+  walk->col = 0, walk->place += walk->row_skip;
+  if (++walk->row == walk->height) walk->row = 0, walk->place += walk->image_skip;
+}
+
 // The next patches' places. With fewer `left` than fill them, the last one repeats.
 SYN_INLINE void syn_next_patches(syn_patch_walk *walk, ptrdiff_t left,
                                  int32_t places[SYN_PATCHES]) {
-  if (left >= SYN_PATCHES && walk->col + SYN_PATCHES < walk->width) {
-    SYN_UNROLL for (ptrdiff_t i = 0; i < SYN_PATCHES; i++, walk->place += walk->col_step) {
-      places[i] = (int32_t)walk->place;
+  SYN_UNROLL for (ptrdiff_t half = 0; half < SYN_PATCHES; half += 4) {
+    if (left > half + 4 && walk->col + 4 <= walk->width) {
+      SYN_FOUR(i) places[half + i] = (int32_t)(walk->place + (uint32_t)i * walk->col_step);
+      syn_pass_patches(walk, 4);
+      continue;
     }
-    walk->col += SYN_PATCHES;
-    return;
-  }
-  for (ptrdiff_t i = 0; i < SYN_PATCHES; i++) {
-    places[i] = (int32_t)walk->place;
-    if (i + 1 >= left) continue;
-    walk->place += walk->col_step;
-    if (++walk->col < walk->width) continue;
-    walk->col = 0, walk->place += walk->row_skip;
-    if (++walk->row == walk->height) walk->row = 0, walk->place += walk->image_skip;
+    SYN_FOUR(i) {
+      places[half + i] = (int32_t)walk->place;
+      if (left > half + i + 1) syn_pass_patches(walk, 1);
+    }
   }
 }
 

@@ -27,11 +27,11 @@ static syn_status pool(syn_layer *layer, syn_reduce_op op, const syn_tensor *x,
   const int32_t *size = options->size, *stride = options->stride, *padding = options->padding;
   int32_t sizes[4];
   SYN_TRY(syn_count_pools(x, options, sizes));
-  if (op == SYN_MAX && syn_pools_squares(options, sizes)) {
+  if (syn_has_squares(options, sizes)) {
     syn_tensor *dense = syn_keep(layer);
     SYN_TRY(syn_dense_as(x, SYN_FP32, dense));
     SYN_TRY(syn_new_result(layer, sizes, 4));
-    syn_max_of_squares(dense, &layer->result);
+    syn_pool_squares(op == SYN_MAX, dense, &layer->result);
     return SYN_OK;
   }
   SYN_TRY(pad_image(layer, &x, padding, op == SYN_MAX ? -INFINITY : 0));
