@@ -32,6 +32,7 @@ const OF_IMAGES = [
   activation,
 ] as const;
 
+/** @internal */
 export const convolutions = define({
   conv1d: computes(
     [...OF_SIGNALS, out],

@@ -43,6 +43,7 @@ export interface BinaryLossOptions extends LossOptions {
 
 const reduction = key(choice('reduction', LossReduction), LossReduction.mean);
 
+/** @internal */
 export const losses = define({
   crossEntropy: computes(
     [

@@ -29,6 +29,7 @@ const AFFINE = [optional(tensor('weight')), optional(tensor('bias'))] as const;
 const RUNNING = [optional(tensor('mean')), optional(tensor('variance'))] as const;
 const eps = key(real('eps'), 1e-5);
 
+/** @internal */
 export const norms = define({
   groupNorm: computes(
     [tensor('x'), integer('groups'), ...AFFINE, eps, out],

@@ -8,6 +8,7 @@ const { out, positionOrKey, real, tensor } = kind;
 const x = tensor('x');
 const setting = (name: string, usual: number) => positionOrKey(real(name), usual);
 
+/** @internal */
 export const rectifiers = define({
   leakyRelu: maps([x, setting('negativeSlope', 0.01), out], (result, input, slope) =>
     nn().syn_leaky_relu(read(input), slope, result),
