@@ -5,6 +5,7 @@ import { seed, Tensor } from 'synor-tensor';
 import { compile } from 'synor-tensor/compile';
 import { grad } from 'synor-tensor/grad';
 import * as nn from 'synor-tensor/nn';
+import { useThreads } from 'synor-tensor/threads';
 
 const wholes = (shape) => Tensor.uniform(shape, -2, 2).round();
 const dot = (as, bs) => as.map((a, i) => a.mul(bs[i]).sum()).reduce((a, b) => a.add(b));
@@ -37,24 +38,24 @@ function checkExactly(f, inputs) {
 }
 
 const LAYERS = [
-  ['conv1d', [[2, 2, 8], [3, 2, 3], [3]], { stride: 2, padding: 1 }],
-  ['conv2d', [[1, 2, 4, 5], [4, 1, 2, 2], [4]], { stride: [1, 2], dilation: [2, 1], groups: 2 }],
-  ['convTranspose1d', [[1, 2, 4], [2, 3, 2], [3]], { dilation: 3, outputPadding: 2 }],
+  [nn.conv1d, [[2, 2, 8], [3, 2, 3], [3]], { stride: 2, padding: 1 }],
+  [nn.conv2d, [[1, 2, 4, 5], [4, 1, 2, 2], [4]], { stride: [1, 2], dilation: [2, 1], groups: 2 }],
+  [nn.convTranspose1d, [[1, 2, 4], [2, 3, 2], [3]], { dilation: 3, outputPadding: 2 }],
   [
-    'convTranspose2d',
+    nn.convTranspose2d,
     [[1, 2, 2, 3], [2, 1, 3, 3], [1]],
     { stride: 2, padding: 1, outputPadding: 1 },
   ],
-  ['avgPool2d', [[1, 2, 4, 4]], 2],
-  ['avgPool2d', [[1, 1, 5, 4]], 2, { stride: 1, padding: 1 }],
+  [nn.avgPool2d, [[1, 2, 4, 4]], 2],
+  [nn.avgPool2d, [[1, 1, 5, 4]], 2, { stride: 1, padding: 1 }],
 ];
 
-for (const [op, shapes, ...options] of LAYERS) {
-  it(`${op} of [${shapes[0]}] has first and second derivatives`, () => {
+for (const [layer, shapes, ...options] of LAYERS) {
+  it(`${layer.name} of [${shapes[0]}] has first and second derivatives`, () => {
     seed(3);
     const [inputs, direction] = [shapes.map(wholes), shapes.map(wholes)];
     const loss = (args) =>
-      nn[op](...args, ...options)
+      layer(...args, ...options)
         .square()
         .sum();
     checkExactly(loss, inputs);
@@ -130,4 +131,24 @@ it('bad shapes and options are named', () => {
     [() => nn.convTranspose1d(x, w, { stride: 2 ** 31 - 1 }), /convTranspose1d.*past the limit/],
   ])
     assert.throws(call, message);
+});
+
+it('any number of threads gives the same bits', async (t) => {
+  t.after(() => useThreads(1));
+  seed(5);
+  const inputs = [
+    [8, 6, 30, 30],
+    [16, 6, 3, 3],
+    [16, 8, 8],
+  ].map((shape) => Tensor.randn(shape));
+  const gradients = grad(([x, filters, upsampler]) => {
+    const image = nn.conv2d(x, filters, { padding: 1 });
+    const pooled = nn.maxPool2d(image, 2).add(nn.maxPool2d(image, 3, { stride: 2, padding: 1 }));
+    return nn.convTranspose1d(pooled.flatten(2), upsampler, { stride: 4 }).square().sum();
+  });
+  const expected = gradients(inputs);
+  for (const threads of [2, 5]) {
+    assert.deepEqual(await useThreads(threads), { threads });
+    assert.ok(gradients(inputs).every((found, i) => found.equals(expected[i])));
+  }
 });

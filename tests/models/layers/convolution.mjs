@@ -1,5 +1,14 @@
 import { Tensor } from 'synor-tensor';
-import * as nn from 'synor-tensor/nn';
+import {
+  avgPool2d,
+  conv1d,
+  conv2d,
+  convTranspose1d,
+  convTranspose2d,
+  maxPool2d,
+} from 'synor-tensor/nn';
+
+const LAYERS = { avgPool2d, conv1d, conv2d, convTranspose1d, convTranspose2d, maxPool2d };
 
 const snakeCase = (name) => name.replace(/[A-Z]/g, (letter) => `_${letter.toLowerCase()}`);
 const keywords = (options) =>
@@ -11,7 +20,7 @@ function conv(op, x, weight, { activation, ...options } = {}) {
   return {
     name: `${op} of [${x}] by [${weight}] ${keywords(options)} ${activation ?? ''}`,
     inputs: () => ({ x: Tensor.randn(x), w: Tensor.randn(weight), b: Tensor.randn([outputs]) }),
-    ours: ({ x, w, b }) => nn[op](x, w, b, { ...options, activation }),
+    ours: ({ x, w, b }) => LAYERS[op](x, w, b, { ...options, activation }),
     torch: activation ? `F.${activation}(${sums})` : sums,
   };
 }
@@ -20,7 +29,7 @@ function conv(op, x, weight, { activation, ...options } = {}) {
 const pool = (op, shape, size, options = {}) => ({
   name: `${op} of [${shape}] by ${size} ${keywords(options)}`,
   inputs: () => ({ x: Tensor.randn(shape).round() }),
-  ours: ({ x }) => nn[op](x, size, options),
+  ours: ({ x }) => LAYERS[op](x, size, options),
   torch: `F.${snakeCase(op)}(x, ${JSON.stringify(size)}, ${keywords(options)})`,
 });
 
