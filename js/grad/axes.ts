@@ -19,7 +19,7 @@ export function positionsIn(form: Form, axis: number): Tensor {
   return Tensor.arange(line[along], 'int32').reshape(line).expand(form.shape);
 }
 
-/** Halves as `fp32`, so that a rule of several steps rounds once. */
+/** Halves as `fp32`, so that a rule rounds once, and no step of it is beyond their range. */
 export const widened = (x: Tensor): Tensor => x.to(laneDtype(x.dtype));
 
 /** Zeros for an op that copies them, as a view of one. */

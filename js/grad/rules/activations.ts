@@ -1,40 +1,15 @@
-// The rules of the activations, which layers also apply as they write.
+// The rules of the activations.
 import { apply, kind, maps, read, Tensor } from '../../core.ts';
 import { Activation } from '../../engine/abi.ts';
+import { widened } from '../axes.ts';
 import { chain } from '../chain.ts';
 import { engine } from '../module.ts';
 import type { Call, Rules } from '../rule.ts';
-import { oneMinus, tanhSlope, widened } from './slopes.ts';
+import { oneMinus, tanhSlope } from './slopes.ts';
 
 const slope = maps([kind.tensor('x'), kind.integer('activation')], (result, x, code) =>
   engine().syn_activation_slope(code, read(x), result),
 )('activationSlope');
-
-/**
- * The gradient before the activation `code`, from `g` after it. It asks for only one of the two:
- * the `input` for SiLU and the GELUs, and otherwise the `result`. For halves it may be `fp32`.
- */
-export function activationGradient(
-  code: number,
-  g: Tensor,
-  input: () => Tensor,
-  result: () => Tensor,
-): Tensor {
-  switch (code) {
-    case Activation.none:
-      return g;
-    case Activation.relu:
-      return Tensor.where(result().le(0), 0, g);
-    case Activation.sigmoid: {
-      const y = widened(result());
-      return chain(g, y.mul(oneMinus(y)));
-    }
-    case Activation.tanh:
-      return chain(g, tanhSlope(widened(result())));
-    default:
-      return chain(g, apply<Tensor>(slope, undefined, [input(), code]));
-  }
-}
 
 /** The second derivative of `x sigmoid(u)`, where `u` is `linear·x + cubic·x³`. */
 function gatedCurvature(x: Tensor, linear: number, cubic: number): Tensor {
@@ -59,17 +34,15 @@ function curvature(x: Tensor, code: number): Tensor {
 }
 
 const through = (code: number, g: Tensor, call: Call) => [
-  activationGradient(
-    code,
-    g,
-    () => call.at(0),
-    () => call.result(),
-  ),
+  chain(g, apply<Tensor>(slope, undefined, [call.at(0), code])),
 ];
 
 export const activations: Rules = {
-  relu: (g, call) => through(Activation.relu, g, call),
-  sigmoid: (g, call) => through(Activation.sigmoid, g, call),
+  relu: (g, call) => [Tensor.where(call.result().le(0), 0, g)],
+  sigmoid(g, call) {
+    const y = widened(call.result());
+    return [chain(g, y.mul(oneMinus(y)))];
+  },
   silu: (g, call) => through(Activation.silu, g, call),
   gelu: (g, call) => through(call.at<number>(1), g, call),
   activationSlope: (g, call) => [chain(g, curvature(call.operand(0), call.at<number>(1)))],

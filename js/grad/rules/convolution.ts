@@ -1,13 +1,11 @@
 // The rules of convolution and pooling. A convolution, its transpose and its weight's gradient are
 // each other's gradients, so they nest to any order.
 import { Tensor } from '../../core.ts';
-import { Activation } from '../../engine/abi.ts';
 import { conv2d, convTranspose2d } from '../../nn/index.ts';
 import { again } from '../again.ts';
+import { widened } from '../axes.ts';
 import { windowKernels } from '../kernels/windows.ts';
 import type { Call, Rule, Rules } from '../rule.ts';
-import { activationGradient } from './activations.ts';
-import { widened } from './slopes.ts';
 
 type Pair = [number, number];
 type Windows = Record<'stride' | 'padding' | 'dilation', Pair> & { groups: number };
@@ -61,19 +59,9 @@ const by = (call: Call, i: number, gradient: (sides: Pair) => Tensor) => () => {
   return shape.length === 3 ? image.squeeze(2) : image;
 };
 
-const ACTIVATION = 7;
-
 const ofLayer =
   (isTransposed: boolean): Rule =>
-  (given, call) => {
-    // The sums before a fused activation were never stored.
-    const sums = () => {
-      const args = Array.from({ length: isTransposed ? 9 : 8 }, (_, i) =>
-        i === ACTIVATION ? Activation.none : call.at(i),
-      );
-      return again(call.op, ...args);
-    };
-    const g = activationGradient(call.at(ACTIVATION), given, sums, () => call.result());
+  (g, call) => {
     const windows = windowsOf(call);
     return [
       by(call, 0, (sides) => (isTransposed ? gather : spread)(g, call.at(1), sides, windows)),

@@ -1,18 +1,10 @@
 // The rules of the main entry's elementwise ops.
 import { Tensor } from '../../core.ts';
 import { isComplex } from '../../numpy/dtypes/kinds.ts';
+import { widened } from '../axes.ts';
 import { chain, times } from '../chain.ts';
 import type { Call, Rule, Rules } from '../rule.ts';
-import {
-  byInput,
-  byOperands,
-  byResult,
-  erfSlope,
-  flat,
-  oneForZero,
-  tanhSlope,
-  widened,
-} from './slopes.ts';
+import { byInput, byOperands, byResult, erfSlope, flat, oneForZero, tanhSlope } from './slopes.ts';
 
 const only = (mask: Tensor, g: Tensor) => Tensor.where(mask, g, 0);
 const unless = (mask: Tensor, g: Tensor) => Tensor.where(mask, 0, g);

@@ -1,13 +1,11 @@
 // The rules of the layers.
 import { scope, Tensor } from '../../core.ts';
-import { Activation } from '../../engine/abi.ts';
 import type { weights } from '../../nn/weights.ts';
 import { again, relativesOf } from '../again.ts';
 import { productOf, widened } from '../axes.ts';
 import { chain } from '../chain.ts';
 import { layerKernels } from '../kernels/layers.ts';
 import type { Call, Rules } from '../rule.ts';
-import { activationGradient } from './activations.ts';
 
 // A slice of dequantised weights stays in the second-level cache, unless it is too thin to multiply well.
 const [SLICE_WEIGHTS, FEWEST_SLICE_ROWS] = [2 ** 17, 128];
@@ -38,9 +36,7 @@ const totalAlong = (x: Tensor, call: Call) =>
 
 export const layers: Rules = {
   linear(given, call) {
-    // The sums before a fused activation were never stored.
-    const sums = () => again(call.op, call.at(0), call.at(1), call.at(2), Activation.none);
-    const g = activationGradient(call.at<number>(3), widened(given), sums, () => call.result());
+    const g = widened(given);
     const isQuantized = call.formOf(1).shape.length !== 2;
     return [
       () => (isQuantized ? throughBlocks(g, call) : g.matmul(call.at(1))),

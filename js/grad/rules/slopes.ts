@@ -1,11 +1,8 @@
 // What the rules of elementwise ops are made from.
 import type { Tensor } from '../../core.ts';
+import { widened } from '../axes.ts';
 import { chain } from '../chain.ts';
 import type { Rule } from '../rule.ts';
-
-/** A derivative may be beyond a half's range where the gradient is not. */
-export const widened = (x: Tensor): Tensor =>
-  x.dtype === 'fp16' || x.dtype === 'bf16' ? x.to('fp32') : x;
 
 export const oneMinus = (x: Tensor): Tensor => x.neg().add(1);
 

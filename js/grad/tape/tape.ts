@@ -19,6 +19,7 @@ import { Recorded, type Sources, type Step, viewsIn } from './call.ts';
 import { stop } from './markers.ts';
 import { flatLayoutOf, viewBack, writeBack } from './regions.ts';
 import { Slot } from './slot.ts';
+import { unfuse } from './unfuse.ts';
 
 const isDifferentiable = ({ layout }: View) => isInexact(DTYPE_NAMES[layout.dtype]);
 
@@ -108,6 +109,22 @@ export class Tape {
     return result;
   }
 
+  #compute(op: Op, args: readonly unknown[], sources: Sources): unknown {
+    const parts = unfuse(op, args);
+    if (!parts) {
+      const result = perform(op, args);
+      this.#record(op, args, sources, result);
+      return result;
+    }
+    const [activation, ...rest] = parts.activation;
+    const sums = this.#compute(op, parts.plain, sources) as View;
+    try {
+      return this.watch(activation, [sums, ...rest], undefined);
+    } finally {
+      release(sums);
+    }
+  }
+
   /** `out` is an op and then a write. */
   #computeInto(op: Op, args: readonly unknown[], out: View): unknown {
     const result = this.watch(op, args, undefined) as View;
@@ -134,11 +151,7 @@ export class Tape {
       return this.#stop(op, args);
     const sources = this.#sourcesOf(args);
     const target = out ?? (effect === 'writes' ? (args[0] as View) : undefined);
-    if (!target) {
-      const result = perform(op, args);
-      if (sources) this.#record(op, args, sources, result);
-      return result;
-    }
+    if (!target) return sources ? this.#compute(op, args, sources) : perform(op, args);
     const matters = sources || this.#bases.has(target.storage) || this.#slots.has(target);
     if (!matters || !isDifferentiable(target)) return perform(op, args, out);
     return out ? this.#computeInto(op, args, out) : this.#write(op, args, sources ?? []);
