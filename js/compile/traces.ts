@@ -1,5 +1,6 @@
 // The traces of one compiled function, and the choice of a plan for each call.
-import { enter, isWatched, release, settings } from '../core.ts';
+import { enter, isWatched, release, settings, type View } from '../core.ts';
+import { Carried } from './carried.ts';
 import { describePlan } from './explain.ts';
 import { canEmit } from './loops.ts';
 import { makePlan, type Plan } from './plan.ts';
@@ -56,6 +57,7 @@ function planFor(entry: Entry, holders: Holders): Plan {
 export class Traces {
   /** The latest call's comes first. */
   readonly #entries: Entry[] = [];
+  readonly #carried = new Carried();
 
   constructor(readonly fn: (...args: never[]) => unknown) {}
 
@@ -71,7 +73,11 @@ export class Traces {
       if (!areSame(trace.tokens, signature.tokens) || !liesRight(trace, signature.views)) continue;
       if (at) entries.unshift(...entries.splice(at, 1));
       const holders = holdersFor(trace, signature);
-      return replay(trace, planFor(entry, holders), holders, signature);
+      this.#carried.noteCall(signature.views);
+      const value = replay(trace, planFor(entry, holders), holders, signature);
+      for (const { ref } of trace.results)
+        if (ref.buffer.origin === 'made') this.#carried.noteResult(holders[ref.buffer.id] as View);
+      return value;
     }
     const [trace, value] = record(this.fn.bind(receiver), args, signature);
     entries.unshift({ trace });

@@ -18,6 +18,10 @@ const FINALIZED_BYTES = 256 * 1024;
 const YOUNG_TICKS = 128;
 const NURSERY = 512;
 
+// Text is cheaper than a buffer only if it dies in the collector's nursery, as what is parked early does.
+const TEXT_BYTES = 64 * 1024;
+const EARLY_TEXT_BYTES = 4 * 1024 * 1024;
+
 const residents: Storage[] = [];
 const young: Storage[] = [];
 let youngTicks = 0;
@@ -85,22 +89,28 @@ export function evict(storage: Storage): void {
   // A pending registration would keep the storage, and so its parked bytes, alive.
   if (storage.isFinalized) finalizers?.unregister(storage);
   wasm.syn_storage_release(storage.block);
+  storage.listedIn?.delete(storage);
   strike(storage);
   residentBytes -= storage.byteLength;
   storage.block = storage.address = 0;
 }
 
-function park(op: string, storage: Storage): void {
+function park(op: string, storage: Storage, mostAsText = TEXT_BYTES): void {
   const { address, byteLength } = storage;
   try {
     // Unlike a new array that is then filled, this copy is not zeroed first.
     storage.bytes =
-      toSnapshot(heapBytes, address, byteLength) ??
+      (byteLength <= mostAsText ? toSnapshot(heapBytes, address, byteLength) : undefined) ??
       new Uint8Array(heapBytes.subarray(address, address + byteLength));
   } catch (cause) {
     fail('memory', op, `out of memory: cannot allocate ${byteLength} bytes`, cause);
   }
   evict(storage);
+}
+
+/** For a storage that has only just become garbage, most likely. */
+export function parkEarly(op: string, storage: Storage): void {
+  if (storage.block && !storage.keeper?.pins) park(op, storage, EARLY_TEXT_BYTES);
 }
 
 export function parkAll(op: string): void {

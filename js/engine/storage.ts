@@ -47,6 +47,8 @@ export class Storage {
   lease = 0;
   isFinalized = false;
   isYoung = false;
+  /** A set that must forget it when it leaves the heap, so as not to keep its bytes alive. */
+  listedIn: Set<Storage> | null = null;
 
   constructor(dtype: Code, length: number) {
     this.dtype = partOf(dtype);

@@ -1,7 +1,8 @@
-// Parks small storage as text. A string costs a tenth of an ArrayBuffer to make and to collect.
+// Parks storage as text. A string costs a tenth of an ArrayBuffer to make and to collect.
 import { Buffer } from 'node:buffer';
 
-const MAX_BYTES = 64 * 1024;
+/** A longer string would get pages of its own. Joining two copies nothing. */
+const PIECE_BYTES = 64 * 1024;
 /** How much may become text between two looks at JavaScript's heap. */
 const BYTES_PER_LOOK = 2 ** 21;
 
@@ -21,7 +22,6 @@ function look(): void {
 }
 
 export function toSnapshot(heap: Uint8Array, start: number, length: number): string | undefined {
-  if (length > MAX_BYTES) return undefined;
   untilLook -= length;
   if (untilLook < 0) look();
   if (!hasRoom) return undefined;
@@ -30,7 +30,10 @@ export function toSnapshot(heap: Uint8Array, start: number, length: number): str
     buffer = Buffer.from(heap.buffer);
     buffers.set(heap, buffer);
   }
-  return buffer.toString('latin1', start, start + length);
+  let text = '';
+  for (let at = start, end = start + length; at < end; at += PIECE_BYTES)
+    text += buffer.toString('latin1', at, Math.min(at + PIECE_BYTES, end));
+  return text;
 }
 
 export function fromSnapshot(text: string): Uint8Array {

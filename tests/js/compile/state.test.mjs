@@ -1,7 +1,7 @@
 // JavaScript's own state around a compiled function.
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { Tensor } from 'synor-tensor';
+import { engineInfo, Tensor } from 'synor-tensor';
 import { compile, explain } from 'synor-tensor/compile';
 import { assertFails } from '../support/assertions.mjs';
 
@@ -74,4 +74,14 @@ test('slices of a padded cast read through the padding', () => {
   });
   blur(Tensor.ones([100], 'uint8'));
   assert.match(explain(blur), /2 fused groups/);
+});
+
+test('parks what a loop has fed back and dropped, and keeps its values', () => {
+  const step = compile((x) => x.add(1));
+  const states = [Tensor.zeros([100_000])];
+  const before = engineInfo().residentBytes;
+  while (states.length < 30) states.push(step(states.at(-1)));
+  assert.ok(engineInfo().residentBytes - before < 5 * states[0].byteSize);
+  for (const [i, state] of states.entries())
+    assert.deepEqual([state.min().item(), step(state).max().item()], [i, i + 1]);
 });
