@@ -177,6 +177,11 @@ static syn_status compare_shapes(scene *s) {
   X(1, interpolate, call_interpolate(s))                                                           \
   X(1, cross_entropy, call_cross_entropy(s))                                                       \
   X(1, recur, call_recur(s))                                                                       \
+  X(1, attention_backward, call_attention_backward(s))                                             \
+  X(1, channel_norms, call_channel_norms(s))                                                       \
+  X(1, norm_backward, call_norm_backward(s))                                                       \
+  X(1, conv1d, call_conv1d(s))                                                                     \
+  X(1, max_pool2d_gradient, call_max_pool2d_gradient(s))                                           \
   X(1, leaky_relu, syn_leaky_relu(T, REAL, OUT))                                                   \
   X(1, elu, syn_elu(T, REAL, OUT))                                                                 \
   X(1, softplus, syn_softplus(T, REAL, REAL, OUT))                                                 \

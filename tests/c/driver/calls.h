@@ -19,7 +19,9 @@ syn_status call_wrap(scene *s), call_from_layout(scene *s), call_from_array(scen
 // In layer_calls.c.
 syn_status call_linear(scene *s), call_attention(scene *s), call_conv2d(scene *s),
     call_pool2d(scene *s), call_interpolate(scene *s), call_quantized(scene *s);
-syn_status call_cross_entropy(scene *s), call_recur(scene *s);
+syn_status call_cross_entropy(scene *s), call_recur(scene *s), call_attention_backward(scene *s),
+    call_channel_norms(scene *s), call_norm_backward(scene *s), call_conv1d(scene *s),
+    call_max_pool2d_gradient(scene *s);
 
 // In fft_calls.c.
 syn_status call_fft_plan(scene *s), call_fft(scene *s);

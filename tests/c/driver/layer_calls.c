@@ -49,6 +49,71 @@ syn_status call_attention(scene *s) {
                            draw_out(s)));
 }
 
+syn_status call_attention_backward(scene *s) {
+  operands all = {s};
+  const int32_t heads = 1 + draw_below(s, 2), queries = draw_size(s), keys = draw_size(s);
+  const int32_t batch = draw_below(s, 3), dim = draw_size(s), all_heads = heads * draw_below(s, 3);
+  const syn_tensor *q = make(&all, LIST(batch, all_heads, queries, dim));
+  const syn_tensor *k = make(&all, LIST(1, heads, keys, dim));
+  const syn_tensor *mask = maybe_make(&all, LIST(draw_below(s, 2) ? queries : 1, keys));
+  const double scale = draw_real(s);
+  return RUN(syn_attention_backward(q, q, k, k, mask, draw_below(s, 2),
+                                    draw_below(s, 2) ? &scale : NULL, s->results, s->results + 1,
+                                    s->results + 2, draw_below(s, 2) ? s->results + 3 : NULL));
+}
+
+syn_status call_channel_norms(scene *s) {
+  operands all = {s};
+  const int32_t groups = small(s), channels = 2 * draw_below(s, 4);
+  const syn_tensor *x = make_image(&all, channels);
+  const syn_tensor *weight = maybe_make(&all, LIST(channels));
+  const syn_tensor *other = maybe_make(&all, LIST(channels));
+  const double eps = draw_rarely(s) ? draw_real(s) : 1e-5;
+  if (draw_below(s, 2)) return RUN(syn_group_norm(x, groups, weight, other, eps, draw_out(s)));
+  const double momentum = draw_rarely(s) ? draw_real(s) : 0.1;
+  return RUN(syn_batch_norm_training(x, other, other, weight, other, momentum, eps, s->results,
+                                     s->results + 1, s->results + 2));
+}
+
+syn_status call_norm_backward(scene *s) {
+  operands all = {s};
+  const syn_norm norm = (syn_norm)draw_int(s, 0, SYN_NORM_BATCH);
+  const int32_t groups = small(s), channels = 2 * draw_below(s, 4);
+  const int32_t batch = draw_below(s, 3), length = draw_size(s);
+  const syn_tensor *x = make(&all, LIST(batch, channels, length));
+  const syn_tensor *g = make(&all, LIST(batch, channels, length));
+  const syn_tensor *weight = maybe_make(&all, LIST(norm < SYN_NORM_GROUP ? length : channels));
+  return RUN(syn_norm_backward(norm, g, x, weight, groups, draw_rarely(s) ? draw_real(s) : 1e-5,
+                               s->results, s->results + 1, s->results + 2));
+}
+
+syn_status call_conv1d(scene *s) {
+  operands all = {s};
+  const int32_t groups = 1 + draw_below(s, 3), in = draw_below(s, 4),
+                out = groups * draw_below(s, 4);
+  const syn_conv1d_options options = {small(s), draw_int(s, 0, 2), small(s), groups,
+                                      draw_activation(s)};
+  const bool is_transposed = draw_below(s, 2);
+  const syn_tensor *x =
+      make(&all, LIST(draw_below(s, 3), is_transposed ? out : groups * in, draw_size(s)));
+  const syn_tensor *weight = make(&all, LIST(out, in, small(s)));
+  const syn_tensor *bias = maybe_make(&all, LIST(is_transposed ? groups * in : out));
+  if (!is_transposed) return RUN(syn_conv1d(x, weight, bias, &options, draw_out(s)));
+  return RUN(syn_conv_transpose1d(x, weight, bias, &options, draw_int(s, 0, 1), draw_out(s)));
+}
+
+syn_status call_max_pool2d_gradient(scene *s) {
+  operands all = {s};
+  const int32_t size = 1 + draw_below(s, 3), stride = 1 + draw_below(s, 3);
+  const int32_t padding = draw_below(s, 1 + size / 2), channels = draw_below(s, 3);
+  const int32_t rows = 1 + draw_below(s, 3), cols = 1 + draw_below(s, 9);
+  const int32_t extra = size - stride - 2 * padding;
+  const syn_pool_options options = {{size, size}, {stride, stride}, {padding, padding}};
+  const syn_tensor *x = make(&all, LIST(2, channels, rows * stride + extra, cols * stride + extra));
+  const syn_tensor *g = make(&all, LIST(2, channels, rows, cols));
+  return RUN(syn_max_pool2d_gradient(x, g, &options, draw_out(s)));
+}
+
 syn_status call_conv2d(scene *s) {
   operands all = {s};
   const int32_t groups = 1 + draw_below(s, 3), in = draw_below(s, 4),
