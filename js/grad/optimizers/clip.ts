@@ -1,7 +1,6 @@
 import { fail, limitArguments, scope, Tensor } from '../../core.ts';
 import { isInexact, laneDtype, partOf } from '../../numpy/dtypes/kinds.ts';
 import { rebuilt, tensorsIn } from '../leaves.ts';
-import { inDtype } from './optimizer.ts';
 import { inRange } from './range.ts';
 
 /**
@@ -18,11 +17,11 @@ export function clipByGlobalNorm<Grads>(grads: Grads, max: number): Grads {
   if (!tensors.length) return rebuilt(op, grads, []);
 
   return scope(() => {
-    const wide = tensors.map((tensor) => inDtype(tensor, laneDtype(tensor.dtype)));
-    const norm = Tensor.stack(wide.map((tensor) => inDtype(tensor.norm(), 'fp64'))).norm();
+    const wide = tensors.map((tensor) => tensor.to(laneDtype(tensor.dtype)));
+    const norm = Tensor.stack(wide.map((tensor) => tensor.norm().to('fp64'))).norm();
     const factor = norm.add(1e-6).reciprocal().mul(max).minimum(1);
     const scaled = wide.map((tensor, i) =>
-      inDtype(tensor.mul(inDtype(factor, partOf(tensor.dtype))), tensors[i].dtype),
+      tensor.mul(factor.to(partOf(tensor.dtype))).to(tensors[i].dtype),
     );
     return rebuilt<Grads>(op, grads, scaled);
   });

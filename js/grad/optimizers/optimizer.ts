@@ -35,10 +35,6 @@ export interface Method<Average extends string, Factor extends string> {
   next(param: Tensor, grad: Tensor, averages: Tensor[], factors: Record<Factor, Tensor>): Tensor[];
 }
 
-/** @internal */
-export const inDtype = (tensor: Tensor, dtype: DType) =>
-  tensor.dtype === dtype ? tensor : tensor.to(dtype);
-
 function parametersIn(op: string, params: unknown): Tensor[] {
   const tensors = tensorsIn(op, 'params', params);
   for (const { dtype } of tensors) {
@@ -59,7 +55,7 @@ function scheduleOf(op: string, learningRate: unknown): Schedule {
   }
   return (step) => {
     const rate: unknown = learningRate(step);
-    if (isScalar(rate)) return inDtype(rate, 'fp64');
+    if (isScalar(rate)) return rate.to('fp64');
     const remedy = 'compute it from the step with ops';
     return fail(
       'argument',
@@ -96,7 +92,7 @@ export function optimizer<Average extends string, Factor extends string>(
     const exact = Object.entries<Tensor>(method.factors(rateAt(step), step.to('fp64')));
     const cast: Partial<Record<DType, object>> = {};
     return (dtype) => {
-      cast[dtype] ??= Object.fromEntries(exact.map(([key, x]) => [key, inDtype(x, dtype)]));
+      cast[dtype] ??= Object.fromEntries(exact.map(([key, x]) => [key, x.to(dtype)]));
       return cast[dtype] as Record<Factor, Tensor>;
     };
   }
@@ -125,11 +121,11 @@ export function optimizer<Average extends string, Factor extends string>(
         const results = tensors.map((param, i) => {
           const dtype = laneDtype(param.dtype);
           const factors = factorsIn(dtype);
-          const wide = (tensor: Tensor) => inDtype(tensor, dtype);
+          const wide = (tensor: Tensor) => tensor.to(dtype);
           return scope(() => {
             const own = averages.map((list) => wide(list[i]));
             const [moved, ...rest] = method.next(wide(param), wide(gradients[i]), own, factors);
-            return [inDtype(moved, param.dtype), ...rest];
+            return [moved.to(param.dtype), ...rest];
           });
         });
         const column = (i: number) => results.map((result) => result[i]);

@@ -7,7 +7,7 @@ import { ungather } from './indexing.ts';
 
 /** Each line moved on by one place, behind a 1. */
 function delayed(x: Tensor, axis: number): Tensor {
-  const widths = x.shape.map((_, other): [number, number] => [+(other === axis), 0]);
+  const widths = x.shape.map((_, other): [number, number] => [+(other === axisIn(x, axis)), 0]);
   return sliceAlong(x.pad(widths, 1), axis, ':-1');
 }
 

@@ -3,6 +3,7 @@ import { Tensor } from '../../../core.ts';
 import { again } from '../../again.ts';
 import { chain, conj } from '../../chain.ts';
 import type { Rules } from '../../rule.ts';
+import { productsOfOthers } from '../scans.ts';
 import {
   asColumn,
   asRow,
@@ -20,13 +21,6 @@ import {
 const only = (isChosen: Tensor, a: Tensor) =>
   Tensor.where(isChosen, a, Tensor.eye(widthOf(a), a.dtype));
 
-/** For each of `values`, the product of the others, without dividing. */
-function productsOfOthers(values: Tensor): Tensor {
-  const one = Tensor.ones([...values.shape.slice(0, -1), 1], values.dtype);
-  const before = (x: Tensor) => Tensor.concat([one, x], -1).cumprod(-1).slice('...', ':-1');
-  return before(values).mul(before(values.flip(-1)).flip(-1));
-}
-
 /** The decomposition, and the determinant of its two rotations. */
 function rotated(a: Tensor, { det, svd }: Linalg) {
   const { U, S, Vh } = svd(a);
@@ -35,7 +29,7 @@ function rotated(a: Tensor, { det, svd }: Linalg) {
 
 function bySingularValues(a: Tensor, linalg: Linalg): Tensor {
   const { U, S, Vh, phase } = rotated(a, linalg);
-  return conj(U.mul(asRow(productsOfOthers(S))).matmul(Vh)).mul(phase);
+  return conj(U.mul(asRow(productsOfOthers(S, -1))).matmul(Vh)).mul(phase);
 }
 
 /** The determinant times the inverse is accurate however near to singular a matrix is (Stewart, 1998). */
@@ -54,7 +48,7 @@ export const determinants: Rules = {
   cofactors(g, call) {
     const { U, S, Vh, phase } = rotated(call.at(0), call.at<Linalg>(1));
     const diagonal = isDiagonal(U);
-    const pairs = productsOfOthers(Tensor.where(diagonal, 1, asRow(S))).maskedFill(diagonal, 0);
+    const pairs = productsOfOthers(Tensor.where(diagonal, 1, asRow(S)), -1).maskedFill(diagonal, 0);
     const inner = U.mT.matmul(g).matmul(Vh.mT);
     const sums = pairs.matmul(asColumn(Tensor.where(diagonal, inner, 0).sum(-1)));
     const mixed = Tensor.where(diagonal, sums, inner.mT.mul(pairs).neg());
