@@ -1,6 +1,7 @@
 // The rules of the activations.
 import { apply, kind, maps, read, Tensor } from '../../core.ts';
 import { Activation } from '../../engine/abi.ts';
+import { sigmoid } from '../../nn/index.ts';
 import { widened } from '../axes.ts';
 import { chain } from '../chain.ts';
 import { engine } from '../module.ts';
@@ -45,5 +46,18 @@ export const activations: Rules = {
   },
   silu: (g, call) => through(Activation.silu, g, call),
   gelu: (g, call) => through(call.at<number>(1), g, call),
+  leakyRelu: (g, call) => [Tensor.where(call.at(0).gt(0), g, g.mul(call.at<number>(1)))],
+  elu(g, call) {
+    const x = call.at(0).to('fp32');
+    return [chain(g, Tensor.where(x.gt(0), 1, x.exp().mul(call.at<number>(1))))];
+  },
+  softplus(g, call) {
+    const scaled = call.at(0).to('fp32').mul(call.at<number>(1));
+    return [chain(g, Tensor.where(scaled.gt(call.at<number>(2)), 1, sigmoid(scaled)))];
+  },
+  hardSwish(g, call) {
+    const x = call.at(0).to('fp32');
+    return [chain(g, x.div(3).add(0.5).maskedFill(x.le(-3), 0).maskedFill(x.ge(3), 1))];
+  },
   activationSlope: (g, call) => [chain(g, curvature(call.operand(0), call.at<number>(1)))],
 };
