@@ -61,18 +61,26 @@ export function isTensor(value: unknown): boolean {
   return findView(value) !== undefined;
 }
 
-function refuse(op: string, shown: string): never {
+function refuse(op: string, value: unknown): never {
+  const shown = show(value);
+  const keys =
+    shown === 'an object' &&
+    Object.keys(value as object)
+      .slice(0, 5)
+      .join(', ');
   const remedy =
     shown === 'a Tensor'
       ? ' of another library or another copy of this one; load one copy, or pass on its serialize()'
       : shown === 'a QuantizedTensor'
         ? '; pass it to linear as the weight, or dequantize() it'
-        : '; make one with Tensor.from';
+        : keys
+          ? ` with ${keys}; pass one of those, or make one with Tensor.from`
+          : '; make one with Tensor.from';
   return fail('argument', op, `expected a Tensor, not ${shown}${remedy}`);
 }
 
 export function anyViewOf(op: string, value: unknown): View {
-  return findView(value) ?? refuse(op, show(value));
+  return findView(value) ?? refuse(op, value);
 }
 
 /** The view behind a tensor that can still be used. */

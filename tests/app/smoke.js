@@ -65,6 +65,16 @@ export async function smoke(
       same(irfft(spectrum).toArray(), [1, 2, 3, 4]);
     },
 
+    grad({ grad, sgd }) {
+      const params = { w: Tensor.from([1, -2]) };
+      const slopes = grad(({ w }) => w.square().sum())(params);
+      same(slopes.w.toArray(), [2, -4]);
+      const optimizer = sgd({ learningRate: 0.25 });
+      same(optimizer.update(params, slopes, optimizer.init(params)).params.w.toArray(), [0.5, -1]);
+      // This one has a kernel in the entry's own module.
+      if (entries.nn) same(grad(entries.nn.silu)(Tensor.scalar(0)).item(), 0.5);
+    },
+
     async io({ load, readNpy, readNpz, writeNpy, writeNpz, writeSafetensors }) {
       const weight = Tensor.from([1.5, -2], 'fp16');
       same(readNpy(writeNpy(weight)), weight);

@@ -58,7 +58,7 @@ static inline syn_status syn_open_targets(syn_entropy *e, const syn_tensor *scor
   if (!syn_has_shape(targets, e->losses.sizes, e->losses.rank))
     return SYN_FAIL(SHAPE,
                     "logits %T need targets that are integers of shape %S or floats of shape %T, "
-                    "not %t of shape %T",
+                    "not %t of shape %T; the classes must be on axis 1",
                     scores, e->losses.sizes, e->losses.rank, scores, targets->dtype, targets);
   if (syn_is_inexact(targets->dtype))
     return SYN_FAIL(DTYPE, "classes must be integers, not %t; convert with to('int32')",
