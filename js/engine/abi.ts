@@ -119,6 +119,13 @@ export const BinaryFunction = {
   nextafter: 3,
 } as const;
 
+export const Norm = {
+  layer: 0,
+  rms: 1,
+  group: 2,
+  batch: 3,
+} as const;
+
 export const LossReduction = {
   mean: 0,
   sum: 1,
@@ -138,11 +145,17 @@ export const Activation = {
 export const Resampling = {
   nearest: 0,
   bilinear: 1,
+  bicubic: 2,
 } as const;
 
 export const QuantFormat = {
   q80: 0,
   q40: 1,
+} as const;
+
+export const Cell = {
+  lstm: 0,
+  gru: 1,
 } as const;
 
 export const ReduceOp = {
@@ -212,6 +225,9 @@ export const Area = {
 
 export const packConvOptions = (fields: { stride: readonly number[]; padding: readonly number[]; dilation: readonly number[]; groups: number; activation: number }): number[] =>
   [...fields.stride, ...fields.padding, ...fields.dilation, fields.groups, fields.activation];
+
+export const packConv1dOptions = (fields: { stride: number; padding: number; dilation: number; groups: number; activation: number }): number[] =>
+  [fields.stride, fields.padding, fields.dilation, fields.groups, fields.activation];
 
 export const packPoolOptions = (fields: { size: readonly number[]; stride: readonly number[]; padding: readonly number[] }): number[] =>
   [...fields.size, ...fields.stride, ...fields.padding];
@@ -349,8 +365,13 @@ export interface FftFunctions {
 
 export interface GradFunctions {
   syn_activation_slope(activation: number, x: number, out: number): number;
+  syn_attention_backward(gradient: number, q: number, k: number, v: number, mask: number, isCausal: number, scale: number, byQ: number, byK: number, byV: number, byMask: number): number;
   syn_chain(gradient: number, derivative: number, out: number): number;
+  syn_conv2d_weight_gradient(x: number, gradient: number, window: number, options: number, out: number): number;
   syn_cross_entropy_backward(gradient: number, softmax: number, targets: number, weight: number, ignoreIndex: number, labelSmoothing: number, reduction: number, out: number): number;
+  syn_max_pool2d_gradient(x: number, gradient: number, options: number, out: number): number;
+  syn_norm_backward(norm: number, gradient: number, x: number, weight: number, groups: number, eps: number, byX: number, byWeight: number, byBias: number): number;
+  syn_recur_backward(cell: number, memo: number, weight: number, outputGradient: number, lastGradient: number, gates: number, stateGradient: number): number;
 }
 
 export interface LinalgFunctions {
@@ -376,12 +397,17 @@ export interface NnFunctions {
   syn_attention(q: number, k: number, v: number, mask: number, isCausal: number, scale: number, out: number): number;
   syn_avg_pool2d(x: number, options: number, out: number): number;
   syn_batch_norm(x: number, mean: number, variance: number, weight: number, bias: number, eps: number, out: number): number;
+  syn_batch_norm_training(x: number, mean: number, variance: number, weight: number, bias: number, momentum: number, eps: number, out: number, newMean: number, newVariance: number): number;
+  syn_conv1d(x: number, weight: number, bias: number, options: number, out: number): number;
   syn_conv2d(x: number, weight: number, bias: number, options: number, out: number): number;
+  syn_conv_transpose1d(x: number, weight: number, bias: number, options: number, outputPadding: number, out: number): number;
+  syn_conv_transpose2d(x: number, weight: number, bias: number, options: number, outputPadding: number, out: number): number;
   syn_cross_entropy(logits: number, targets: number, weight: number, ignoreIndex: number, labelSmoothing: number, reduction: number, out: number): number;
   syn_dequantize(weight: number, rows: number, out: number): number;
   syn_elu(x: number, alpha: number, out: number): number;
+  syn_group_norm(x: number, groups: number, weight: number, bias: number, eps: number, out: number): number;
   syn_hard_swish(x: number, out: number): number;
-  syn_interpolate(x: number, height: number, width: number, mode: number, out: number): number;
+  syn_interpolate_backward(gradient: number, height: number, width: number, mode: number, antialias: number, alignCorners: number, out: number): number;
   syn_layer_norm(x: number, weight: number, bias: number, eps: number, out: number): number;
   syn_leaky_relu(x: number, negativeSlope: number, out: number): number;
   syn_linear(x: number, weight: number, bias: number, activation: number, out: number): number;
@@ -392,6 +418,8 @@ export interface NnFunctions {
   syn_quantized_from_bytes(bytes: number, rows: number, cols: number, format: number, result: number): number;
   syn_quantized_linear(x: number, weight: number, bias: number, activation: number, out: number): number;
   syn_quantized_to_bytes(weight: number, out: number): number;
+  syn_recur(cell: number, inputs: number, weight: number, bias: number, state: number, output: number, lastState: number, memo: number): number;
+  syn_resample(x: number, height: number, width: number, mode: number, antialias: number, alignCorners: number, out: number): number;
   syn_rms_norm(x: number, weight: number, eps: number, out: number): number;
   syn_rope(x: number, offset: number, base: number, out: number): number;
   syn_softmax(x: number, axis: number, out: number): number;

@@ -11,6 +11,13 @@ _Static_assert(offsetof(syn_conv_options, groups) == 24, "");
 _Static_assert(offsetof(syn_conv_options, activation) == 28, "");
 _Static_assert(sizeof(syn_conv_options) == 32, "");
 
+_Static_assert(offsetof(syn_conv1d_options, stride) == 0, "");
+_Static_assert(offsetof(syn_conv1d_options, padding) == 4, "");
+_Static_assert(offsetof(syn_conv1d_options, dilation) == 8, "");
+_Static_assert(offsetof(syn_conv1d_options, groups) == 12, "");
+_Static_assert(offsetof(syn_conv1d_options, activation) == 16, "");
+_Static_assert(sizeof(syn_conv1d_options) == 20, "");
+
 _Static_assert(offsetof(syn_pool_options, size) == 0, "");
 _Static_assert(offsetof(syn_pool_options, stride) == 8, "");
 _Static_assert(offsetof(syn_pool_options, padding) == 16, "");
