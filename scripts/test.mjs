@@ -9,7 +9,7 @@ import { main } from './lib/process.mjs';
 import { runStages, selectStages } from './lib/stages.mjs';
 import { chromiumPath, node20, node26 } from './toolchain.mjs';
 
-const NODE_TESTS = ['tests/js', 'tests/oracle', 'tests/package', 'tests/docs'];
+const NODE_TESTS = ['tests/js', 'tests/oracle', 'tests/onnx', 'tests/package', 'tests/docs'];
 // What differs between versions of Node: loading, workers, the collector, streams, and the
 // kernels that relaxed SIMD replaces in later ones. `npm run test:hosts` runs the rest there.
 const HOST_TESTS = [

@@ -11,5 +11,13 @@ export { cacheFolder } from './toolchain/cache.mjs';
 export { chromiumPath } from './toolchain/chromium.mjs';
 export { hostTools, hostToolsEnv } from './toolchain/hosts.mjs';
 export { node20, node26 } from './toolchain/node.mjs';
-export { clangFormat, clangTidy, gcovr, modelPython, python, ruff } from './toolchain/python.mjs';
+export {
+  clangFormat,
+  clangTidy,
+  gcovr,
+  modelPython,
+  onnxPython,
+  python,
+  ruff,
+} from './toolchain/python.mjs';
 export { recordings } from './toolchain/speech.mjs';

@@ -14,6 +14,8 @@ const BUDGETS = {
   linalg: 70_000,
   nn: 80_000,
   numpy: 70_000,
+  // With the main entry's, 400 kB.
+  onnx: 269_000,
 };
 
 const formatCount = (count) => count.toLocaleString('en-US');

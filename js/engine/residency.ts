@@ -56,16 +56,23 @@ let finalizers: FinalizationRegistry<Storage> | undefined;
 /** A storage's first view. Its other views hold it and nothing else does, so a finalizer can watch it. */
 export type Anchor = object;
 
+function finalize(storage: Storage, anchor: Anchor): void {
+  // Older workerd has no finalizers, and leases alone keep the heap bounded.
+  if (storage.isFinalized || !globalThis.FinalizationRegistry) return;
+  finalizers ??= new FinalizationRegistry(evict);
+  finalizers.register(anchor, storage, storage);
+  storage.isFinalized = true;
+}
+
+const isHeld = ({ keeper, isPinned, isFinalized }: Storage) =>
+  keeper?.pins || (isPinned && isFinalized);
+
 /** Records a block that `storage` now lives in. It is freed once `anchor` has been collected. */
 export function admit(storage: Storage, anchor: Anchor, block: number, address: number): void {
   // Coming back proves that it is alive, and shows how long it goes between uses.
   const isBack = storage.bytes !== null;
   const absence = isBack ? clock - storage.lastUse : 0;
   storage.lease = Math.max(storage.lease, BASE_LEASE + 2 * absence);
-  // Older workerd has no finalizers, and leases alone keep the heap bounded.
-  storage.isFinalized =
-    (storage.byteLength >= FINALIZED_BYTES || absence > BASE_LEASE) &&
-    !!globalThis.FinalizationRegistry;
   storage.parked = null;
   storage.block = block;
   storage.address = address;
@@ -73,10 +80,15 @@ export function admit(storage: Storage, anchor: Anchor, block: number, address: 
   residentBytes += storage.byteLength;
   clock += ticksOf(storage);
   storage.lastUse = clock;
-  if (storage.isFinalized) {
-    finalizers ??= new FinalizationRegistry(evict);
-    finalizers.register(anchor, storage, storage);
-  }
+  storage.isFinalized = false;
+  if (storage.byteLength >= FINALIZED_BYTES || absence > BASE_LEASE || storage.isPinned)
+    finalize(storage, anchor);
+}
+
+/** Suspends the lease for good. The storage leaves when it is disposed or collected, or the heap is full. */
+export function pin({ storage, anchor }: { storage: Storage; anchor: Anchor }): void {
+  storage.isPinned = true;
+  if (storage.block) finalize(storage, anchor);
 }
 
 export function touch(storage: Storage): void {
@@ -110,7 +122,7 @@ function park(op: string, storage: Storage, mostAsText = TEXT_BYTES): void {
 
 /** For a storage that has only just become garbage, most likely. */
 export function parkEarly(op: string, storage: Storage): void {
-  if (storage.block && !storage.keeper?.pins) park(op, storage, EARLY_TEXT_BYTES);
+  if (storage.block && !isHeld(storage)) park(op, storage, EARLY_TEXT_BYTES);
 }
 
 export function parkAll(op: string): void {
@@ -120,7 +132,7 @@ export function parkAll(op: string): void {
 // Those that were used lately stay, and if they fill the nursery they have earned a full lease.
 function sweepYoung(op: string): void {
   for (let i = young.length - 1; i >= 0; i--)
-    if (clock - young[i].lastUse > NURSERY / 2 && !young[i].keeper?.pins) park(op, young[i]);
+    if (clock - young[i].lastUse > NURSERY / 2 && !isHeld(young[i])) park(op, young[i]);
   while (youngTicks > NURSERY * 0.75) {
     const storage = young[0];
     strike(storage);
@@ -138,7 +150,7 @@ export function sweep(op: string): void {
   for (let i = residents.length - 1; i >= 0; i--) {
     const storage = residents[i];
     const idle = clock - storage.lastUse;
-    if (idle > storage.lease && !storage.keeper?.pins) park(op, storage);
+    if (idle > storage.lease && !isHeld(storage)) park(op, storage);
     // One that is in frequent use no longer needs a long lease.
     else if (idle < BASE_LEASE)
       storage.lease = Math.max(BASE_LEASE, storage.lease - (BASE_LEASE >> 4));

@@ -49,6 +49,7 @@ export class Storage {
   isYoung = false;
   /** A set that must forget it when it leaves the heap, so as not to keep its bytes alive. */
   listedIn: Set<Storage> | null = null;
+  isPinned = false;
 
   constructor(dtype: Code, length: number) {
     this.dtype = partOf(dtype);

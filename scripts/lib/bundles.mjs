@@ -120,10 +120,14 @@ function resolver(host, importsCore) {
       path: `./core.${extensionOf(host)}`,
       external: true,
     }));
-    build.onResolve({ filter: ANOTHER_ENTRY }, (found) => ({
-      path: `./${found.path.split('/').at(-2)}-core.${extensionOf(host)}`,
-      external: true,
-    }));
+    build.onResolve({ filter: ANOTHER_ENTRY }, (found) => {
+      const name = found.path.split('/').at(-2);
+      const hasInternals = fs.existsSync(fromRoot('js', name, `${INTERNALS}.ts`));
+      return {
+        path: `./${name}${hasInternals ? '-core' : ''}.${extensionOf(host)}`,
+        external: true,
+      };
+    });
   }
   return { name: 'synor', setup };
 }

@@ -18,6 +18,7 @@ export const ENTRIES = [
   entry('linalg'),
   entry('nn'),
   entry('numpy'),
+  entry('onnx'),
   entry('sdk', 'js/sdk.ts'),
   entry('threads'),
 ];

@@ -36,6 +36,10 @@ export const python = () =>
     'python',
   );
 
+/** A Python with the ONNX standard's tests and onnxruntime. */
+export const onnxPython = () =>
+  path.join(pipPrograms('onnx', pinned('onnx', 'onnxruntime')), 'python');
+
 /** A Python with the models' reference implementations. conda-forge's PyTorch brings no CUDA. */
 export const modelPython = () =>
   path.join(

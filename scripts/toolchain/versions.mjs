@@ -16,6 +16,8 @@ export const versions = {
   ml_dtypes: '0.7.0',
   safetensors: '0.8.0',
   gguf: '0.19.0',
+  onnx: '1.24.0',
+  onnxruntime: '1.32.0',
   'pytorch-cpu': '2.13.0',
   transformers: '5.17.0',
   timm: '1.0.27',

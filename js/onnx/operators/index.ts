@@ -1,0 +1,34 @@
+// Every operator, by name.
+import { type Node, type Operators, subgraphsOf } from '../graph/graph.ts';
+import { attention } from './attention.ts';
+import { control } from './control.ts';
+import { convolution } from './convolution.ts';
+import { elementwise } from './elementwise.ts';
+import { indexing } from './indexing.ts';
+import { quantized } from './quantized.ts';
+import { recurrent } from './recurrent.ts';
+import { reductions } from './reductions.ts';
+import { shapes } from './shapes.ts';
+
+/** Of the default domain. */
+export const OPSETS = { oldest: 7, newest: 29 };
+
+// With no prototype, so that a file cannot name `constructor`.
+export const OPERATORS: Operators<never> = Object.assign(
+  Object.create(null),
+  attention,
+  control,
+  convolution,
+  elementwise,
+  indexing,
+  quantized,
+  recurrent,
+  reductions,
+  shapes,
+);
+
+const DRAWS = /^(Random|Bernoulli|Multinomial|Dropout)/;
+
+/** Whether its results follow from its inputs alone. */
+export const isRepeatable = (node: Node): boolean =>
+  !DRAWS.test(node.op) && !subgraphsOf(node).length;

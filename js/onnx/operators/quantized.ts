@@ -1,0 +1,3 @@
+import type { Operators } from '../graph/graph.ts';
+
+export const quantized: Operators = {};

@@ -1,0 +1,6 @@
+// The passes, in the order in which they run.
+
+import { folding } from './fold.ts';
+import type { Rewrites } from './rewrite.ts';
+
+export const PASSES: readonly Rewrites[] = [folding];

@@ -1,0 +1,61 @@
+// What rewrites recognise patterns with, and build their replacements from.
+import type { Tensor } from '../../core.ts';
+import type { Context, Graph, Node, Operator, Value } from '../graph/graph.ts';
+import { numbersOf } from '../values.ts';
+import type { Replacement } from './rewrite.ts';
+
+/** The node whose first output is `value`, if it is one of `ops`. */
+export function producerOf(value: Value | undefined, ...ops: string[]): Node | undefined {
+  const node = value?.producer;
+  return node && node.outputs[0] === value && ops.includes(node.op) ? node : undefined;
+}
+
+/** The only element of a constant. */
+export const scalarOf = (value: Value | undefined): number | undefined =>
+  value?.constant?.size === 1 ? numbersOf(value.constant)[0] : undefined;
+
+/** The first thing that `find` gives for the two inputs of a node, in either order. */
+export function eitherWay<T>(
+  node: Node | undefined,
+  find: (a: Value, b: Value) => T | undefined,
+): T | undefined {
+  const [a, b] = node?.inputs ?? [];
+  return a && b ? (find(a, b) ?? find(b, a)) : undefined;
+}
+
+/** The tensor must be a handle of its own, which no other value holds. */
+export const constant = (tensor: Tensor): Value => ({ name: '', constant: tensor });
+
+/** A copy of the nodes from `inputs` to `root`. They may read constants besides. */
+function between(inputs: readonly (Value | undefined)[], root: Node): Graph {
+  const copies = new Map<Value | undefined, Value | undefined>(inputs.map((each) => [each, each]));
+  const nodes: Node[] = [];
+  function copyOf(value: Value | undefined): Value | undefined {
+    if (!value?.producer || copies.has(value)) return copies.get(value) ?? value;
+    const { producer } = value;
+    const node: Node = { ...producer, inputs: producer.inputs.map(copyOf), outputs: [] };
+    for (const output of producer.outputs) {
+      node.outputs.push(output && { name: output.name, producer: node });
+      if (!copies.has(output)) copies.set(output, node.outputs.at(-1));
+    }
+    nodes.push(node);
+    return copies.get(value);
+  }
+  return { inputs: [], outputs: [copyOf(root.outputs[0]) as Value], nodes };
+}
+
+/**
+ * For a pattern that holds only for some shapes or dtypes, which are not known until it runs. Where
+ * `attempt` gives nothing, the nodes that it stands for run instead.
+ */
+export function guarded(
+  root: Node,
+  op: string,
+  inputs: (Value | undefined)[],
+  attempt: (inputs: Tensor[], context: Context) => Tensor | undefined,
+): Replacement {
+  const body = between(inputs, root);
+  const operator: Operator = (tensors, _, context) =>
+    attempt(tensors, context) ?? context.call(body, []);
+  return { op, inputs, operator, attributes: { body } };
+}
