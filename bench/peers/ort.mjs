@@ -108,7 +108,7 @@ const SESSION = {
   logSeverityLevel: 4,
 };
 
-async function start(threads) {
+export async function start(threads) {
   // The browser's default entry would bring the larger build made for WebGPU.
   const ort = await (globalThis.document
     ? import('onnxruntime-web/wasm')

@@ -11,6 +11,7 @@ import { memory } from './memory.mjs';
 import { minilm } from './minilm.mjs';
 import { nn } from './nn.mjs';
 import { numpy } from './numpy.mjs';
+import { onnx } from './onnx.mjs';
 import { ops } from './ops.mjs';
 import { programs } from './programs.mjs';
 import { size } from './size.mjs';
@@ -35,6 +36,7 @@ export const SUITES = {
   minilm,
   smollm,
   training,
+  onnx,
   cliffs,
   size,
   startup,

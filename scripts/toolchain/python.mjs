@@ -46,6 +46,8 @@ export const modelPython = () =>
     condaPrefix('torch', [
       `python=${versions.python}`,
       ...pinned('pytorch-cpu', 'transformers', 'timm'),
+      // PyTorch's exporter needs it. conda-forge trails PyPI's release.
+      `onnx==${versions['onnx-for-pytorch']}`,
     ]),
     'bin',
     'python',

@@ -1,0 +1,57 @@
+// Real ONNX files against onnxruntime, on one thread and on two. `MODELS=piper` runs those that match.
+import assert from 'node:assert/strict';
+import fs from 'node:fs';
+import path from 'node:path';
+import { test } from 'node:test';
+import { scope, Tensor } from 'synor-tensor';
+import { readNpz, writeNpz } from 'synor-tensor/io';
+import { loadModel } from 'synor-tensor/onnx';
+import { useThreads } from 'synor-tensor/threads';
+import { difference, MODELS } from '../../bench/onnx/models.mjs';
+import { capture } from '../../scripts/lib/process.mjs';
+import { onnxPython } from '../../scripts/toolchain.mjs';
+import { temporaryFolder } from '../js/io/files.mjs';
+
+const models = MODELS.filter(({ name }) => new RegExp(process.env.MODELS ?? '', 'i').test(name));
+const folder = temporaryFolder();
+const place = (name) => path.join(folder, name);
+
+function feedsOf({ feeds, length }) {
+  const tensorOf = ([name, { values, shape, dtype }]) => [
+    name,
+    Tensor.from(values, { shape, dtype }),
+  ];
+  return Object.fromEntries(Object.entries(feeds(length)).map(tensorOf));
+}
+
+const files = [];
+for (const [i, model] of models.entries()) {
+  files.push(await model.file());
+  fs.writeFileSync(place(`${i}.npz`), writeNpz(feedsOf(model)));
+}
+fs.writeFileSync(place('files.json'), JSON.stringify(files));
+capture(onnxPython(), ['-B', 'tests/models/onnx_outputs.py', folder]);
+
+for (const [i, each] of models.entries()) {
+  test(each.name, async (t) => {
+    const model = await loadModel(files[i]);
+    t.after(() => model.dispose());
+    const feeds = feedsOf(each);
+    await useThreads(1);
+    const found = model.run(feeds);
+    for (const [name, expected] of readNpz(fs.readFileSync(place(`${i}.out.npz`)))) {
+      assert.deepEqual(
+        [found[name].dtype, found[name].shape],
+        [expected.dtype, expected.shape],
+        name,
+      );
+      const [ours, theirs] = [found[name], expected].map((tensor) => tensor.toTypedArray('fp32'));
+      assert.equal(difference(each, ours, theirs), undefined, name);
+    }
+    await useThreads(2);
+    scope(() => {
+      for (const [name, again] of Object.entries(model.run(feeds)))
+        assert.ok(again.equals(found[name]), `${name} has other bits on two threads`);
+    });
+  });
+}
