@@ -14,6 +14,7 @@ export { node20, node26 } from './toolchain/node.mjs';
 export {
   clangFormat,
   clangTidy,
+  exporterPackages,
   gcovr,
   modelPython,
   onnxPython,

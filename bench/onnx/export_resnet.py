@@ -1,4 +1,4 @@
-"""Exports timm's ResNet-18 with PyTorch: python export_resnet.py WEIGHTS OUT."""
+"""Exports timm's ResNet-18 with PyTorch: python export_resnet.py WEIGHTS OUT ONNX_PACKAGES."""
 
 import sys
 
@@ -6,7 +6,8 @@ import timm
 import torch
 from safetensors.torch import load_file
 
-weights, out = sys.argv[1:]
+weights, out, packages = sys.argv[1:]
+sys.path.append(packages)
 model = timm.create_model("resnet18.a1_in1k").eval()
 model.load_state_dict(load_file(weights))
 torch.onnx.export(

@@ -6,7 +6,7 @@ import { hubFile } from '../../examples/models/hub.mjs';
 import { capture } from '../../scripts/lib/process.mjs';
 import { cached } from '../../scripts/toolchain/cache.mjs';
 import { pinned } from '../../scripts/toolchain/versions.mjs';
-import { modelPython } from '../../scripts/toolchain.mjs';
+import { exporterPackages, modelPython } from '../../scripts/toolchain.mjs';
 import { makeInputs, sizeOf } from '../harness/inputs.mjs';
 
 function floats(shapes, bound = 1) {
@@ -95,6 +95,7 @@ async function exportedResNet() {
       'bench/onnx/export_resnet.py',
       weights,
       path.join(into, 'model.onnx'),
+      exporterPackages(),
     ]);
   });
   return path.join(folder, 'model.onnx');

@@ -46,12 +46,17 @@ export const modelPython = () =>
     condaPrefix('torch', [
       `python=${versions.python}`,
       ...pinned('pytorch-cpu', 'transformers', 'timm'),
-      // PyTorch's exporter needs it. conda-forge trails PyPI's release.
-      `onnx==${versions['onnx-for-pytorch']}`,
     ]),
     'bin',
     'python',
   );
+
+/** A folder with the onnx package for that Python's exporter. conda-forge's conflicts with its PyTorch. */
+export const exporterPackages = () =>
+  cached('exporter', [versions.python, ...pinned('onnx')], (folder) => {
+    const install = ['-m', 'pip', 'install', '--quiet', '--target', folder];
+    runInstaller(modelPython(), [...install, ...pinned('onnx')]);
+  });
 
 export const ruff = () => wheelTool('ruff');
 export const clangFormat = () => wheelTool('clang-format');
