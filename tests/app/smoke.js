@@ -124,6 +124,16 @@ export async function smoke(
       same(attention(heads, heads, heads).allClose(heads), true);
     },
 
+    onnx({ readModel }) {
+      // y = MatMulInteger(x, [[127], [-3]]), whose kernel is in the entry's own module.
+      const file =
+        '080a3a610a1a0a01780a0177120179220d4d61744d756c496e74656765723a001201672a160802080110032a0b7ffdffffffffffffffff014201775a130a0178120e0a0c080212080a0208010a02080262130a0179120e0a0c080612080a0208010a02080142040a001015';
+      const model = readModel(
+        Uint8Array.from(file.match(/../g), (byte) => Number.parseInt(byte, 16)),
+      );
+      same(model.run({ x: Tensor.from([[255, 2]], 'uint8') }).y.item(), 32_379);
+    },
+
     sdk(sdk) {
       same(sdk.Tensor === Tensor, true);
     },
