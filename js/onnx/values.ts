@@ -30,6 +30,14 @@ export function axisIn(axis: number, rank: number): number {
   return axis < 0 ? axis + rank : axis;
 }
 
+export const productOf = (sizes: readonly number[]): number => sizes.reduce((a, b) => a * b, 1);
+
+/** 0, 1, 2 and so on along one axis, to broadcast along the others. */
+export const countAlong = (count: number, axis: number, rank: number): Tensor =>
+  Tensor.arange(count, 'int64').reshape(
+    Array.from({ length: rank }, (_, i) => (i === axis ? count : 1)),
+  );
+
 export const areSame = <T>(a: readonly T[], b: readonly T[]): boolean =>
   a.length === b.length && a.every((item, i) => item === b[i]);
 

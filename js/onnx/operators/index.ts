@@ -1,13 +1,16 @@
 // Every operator, by name.
 import { type Node, type Operators, subgraphsOf } from '../graph/graph.ts';
 import { attention } from './attention.ts';
+import { borders } from './borders.ts';
 import { control } from './control.ts';
 import { convolution } from './convolution.ts';
 import { elementwise } from './elementwise.ts';
 import { indexing } from './indexing.ts';
+import { patterns } from './patterns.ts';
 import { quantized } from './quantized.ts';
 import { recurrent } from './recurrent.ts';
 import { reductions } from './reductions.ts';
+import { sequences } from './sequences.ts';
 import { shapes } from './shapes.ts';
 
 /** Of the default domain. */
@@ -17,13 +20,16 @@ export const OPSETS = { oldest: 7, newest: 29 };
 export const OPERATORS: Operators<never> = Object.assign(
   Object.create(null),
   attention,
+  borders,
   control,
   convolution,
   elementwise,
   indexing,
+  patterns,
   quantized,
   recurrent,
   reductions,
+  sequences,
   shapes,
 );
 
