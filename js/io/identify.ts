@@ -10,14 +10,15 @@ export const PYTORCH =
 const READERS = { npy: 'readNpy', npz: 'readNpz', safetensors: 'readSafetensors' };
 
 // biome-ignore-start lint/suspicious/noControlCharactersInRegex: signatures are binary
-const FORMATS: [RegExp, Format][] = [
+export const FORMATS: [RegExp, Format][] = [
   // First, because its header's length can begin as any other signature does.
   [/^.{4}\0{4}[{ \t\r\n]/s, 'safetensors'],
   [/^\x93NUMPY/, 'npy'],
   [/^PK(\x03\x04|\x05\x06|\x06\x06)/, 'npz'],
 ];
 
-const OTHERS: [RegExp, string][] = [
+/** What a download that went wrong leaves, whatever the format. */
+export const MISHAPS: [RegExp, string][] = [
   [/^$/, 'empty; download or copy it again'],
   [
     /^(\xef\xbb\xbf)?version https:\/\/git-lfs/,
@@ -27,6 +28,11 @@ const OTHERS: [RegExp, string][] = [
     /^(\xef\xbb\xbf)?\s*<[!?a-z]/i,
     'an HTML or XML page, probably an error or a sign-in page; check the URL',
   ],
+  [/^\x1f\x8b/, 'compressed with gzip; decompress it first'],
+];
+
+const OTHERS: [RegExp, string][] = [
+  ...MISHAPS,
   [
     /^(\xef\xbb\xbf)?\s*[{[]\s*["{]/,
     'JSON text, perhaps an error or an index of shards; for a payload use Tensor.deserialize',
@@ -36,7 +42,6 @@ const OTHERS: [RegExp, string][] = [
     /^\x80[\x02-\x05]/,
     'a Python pickle, which is never evaluated; save it with numpy.save or safetensors',
   ],
-  [/^\x1f\x8b/, 'compressed with gzip; decompress it first'],
   [/^GGUF/, 'a GGUF model; use its safetensors version'],
   [/^\x89HDF/, 'an HDF5 file; save its arrays with numpy.savez'],
   [/^.{8}\{"/s, 'like safetensors, but its header claims more bytes than any file holds'],

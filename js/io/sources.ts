@@ -1,4 +1,4 @@
-// Opens what `load` is given.
+// Opens what `load` or `loadModel` is given.
 import { openFile } from '#files';
 import { fail, show } from '../core.ts';
 import type { ByteSource } from '../platform/files.ts';
@@ -13,13 +13,13 @@ function streamSource(stream: ReadableStream<Uint8Array> | null): ByteSource {
   };
 }
 
-function responseSource(response: Response, url = response.url): ByteSource {
+function responseSource(op: string, response: Response, url = response.url): ByteSource {
   const source = streamSource(response.body);
   if (!response.ok) {
     void source.close();
     fail(
       'argument',
-      'load',
+      op,
       `the request${url && ` for ${url}`} failed with status ${`${response.status} ${response.statusText}`.trim()}`,
     );
   }
@@ -38,9 +38,13 @@ export function nameOf(source: unknown): string {
   return (source as Response).url || (source as File).name || `the ${tagOf(source)}`;
 }
 
-export async function openSource(source: unknown, signal?: AbortSignal): Promise<ByteSource> {
+export async function openSource(
+  op: string,
+  source: unknown,
+  signal?: AbortSignal,
+): Promise<ByteSource> {
   const tag = tagOf(source);
-  if (tag === 'Response') return responseSource(source as Response);
+  if (tag === 'Response') return responseSource(op, source as Response);
   if (tag === 'Blob' || tag === 'File')
     return { ...streamSource((source as Blob).stream()), size: (source as Blob).size };
   if (tag !== 'String' && tag !== 'URL') {
@@ -48,10 +52,12 @@ export async function openSource(source: unknown, signal?: AbortSignal): Promise
       tag === 'Promise' ? 'await it first' : 'put bytes in a Blob, or a stream in a Response';
     fail(
       'argument',
-      'load',
+      op,
       `expected a URL, a Response, a Blob or a path, not ${show(source)}; ${remedy}`,
     );
   }
   const place = source as string | URL;
-  return (await openFile(place)) ?? responseSource(await fetch(place, { signal }), nameOf(place));
+  return (
+    (await openFile(place)) ?? responseSource(op, await fetch(place, { signal }), nameOf(place))
+  );
 }

@@ -1,4 +1,5 @@
 // ONNX's numbers for element types.
+import { DTYPE_NAMES, WIDTHS } from '../core.ts';
 import type { DType } from '../engine/dtypes.ts';
 import { refuse } from './refuse.ts';
 
@@ -16,3 +17,6 @@ export const nameOfType = (code: number): string => `the data type ${NAMES[code]
 
 export const dtypeOf = (code: number): DType =>
   hasDtype(code) ? (NAMES[code] as DType) : refuse(nameOfType(code));
+
+/** The bytes of an element. */
+export const widthOf = (dtype: DType): number => WIDTHS[DTYPE_NAMES.indexOf(dtype)];

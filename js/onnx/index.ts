@@ -2,4 +2,4 @@ export type { ValueType } from './graph/graph.ts';
 /** @internal */
 export * as internals from './internals.ts';
 export { type Feeds, Model, type NodeTime, type RunOptions, type ValueInfo } from './model.ts';
-export { type ReadOptions, readModel } from './read.ts';
+export { type LoadModelOptions, loadModel, type ReadOptions, readModel } from './read.ts';

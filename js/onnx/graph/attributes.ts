@@ -18,13 +18,13 @@ export const NAMES = {
     'right_window_size', 'rotary_embedding_dim', 'sample_size', 'sampling_ratio', 'saturate', 'scale',
     'seed', 'select_last_index', 'size', 'softcap', 'softmax_precision', 'sorted', 'spatial',
     'spatial_scale', 'start', 'stash_type', 'storage_order', 'time_axis', 'to', 'training_mode', 'transA',
-    'transB', 'transBatchA', 'transBatchB', 'upper', 'v_num_heads', 'value', 'value_float', 'value_int',
+    'transB', 'transBatchA', 'transBatchB', 'upper', 'v_num_heads', 'value',
   ],
   numbers: [
     'activation_alpha', 'activation_beta', 'axes', 'dilations', 'directions', 'ends', 'kernel_shape',
     'output_padding', 'output_shape', 'pads', 'perm', 'pooled_shape', 'scales', 'scan_input_axes',
     'scan_input_directions', 'scan_output_axes', 'scan_output_directions', 'shape', 'split', 'starts',
-    'strides', 'value_floats', 'value_ints',
+    'strides',
   ],
   text: [
     'activation', 'approximate', 'auto_pad', 'coordinate_transformation_mode', 'direction', 'equation',

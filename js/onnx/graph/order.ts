@@ -1,0 +1,46 @@
+// The standard asks for nodes in an order that can run, but some tools write them in another.
+import type { GraphProto, NodeProto } from '../file/protos.ts';
+import { valuesOf } from '../file/protos.ts';
+import { invalid } from '../refuse.ts';
+
+const captures = new WeakMap<GraphProto, string[]>();
+
+function capturesOf(graph: GraphProto): string[] {
+  const known = captures.get(graph);
+  if (known) return known;
+  const { nodes, inputs, initializers, outputs } = graph;
+  const names = new Set(nodes.flatMap(readsOf).concat(outputs.map(({ name }) => name)));
+  for (const { name } of [...inputs, ...initializers.map(valuesOf)]) names.delete(name);
+  for (const node of nodes) for (const name of node.outputs) names.delete(name);
+  captures.set(graph, [...names]);
+  return [...names];
+}
+
+const readsOf = ({ inputs, attributes }: NodeProto): string[] =>
+  attributes.some(({ graph }) => graph)
+    ? inputs.concat(attributes.flatMap(({ graph }) => (graph ? capturesOf(graph) : [])))
+    : inputs;
+
+/** Each node after those that it reads from. An order that is right already is kept. */
+export function inOrder(nodes: readonly NodeProto[]): Iterable<NodeProto> {
+  const producers = new Map<string, NodeProto>();
+  for (const node of nodes) for (const name of node.outputs) if (name) producers.set(name, node);
+  const [begun, done] = [new Set<NodeProto>(), new Set<NodeProto>()];
+  // A stack of our own, as a chain may be longer than the host's is deep.
+  const pending = [...nodes].reverse();
+  while (pending.length) {
+    const node = pending[pending.length - 1];
+    if (begun.has(node)) {
+      done.add(pending.pop() as NodeProto);
+      continue;
+    }
+    begun.add(node);
+    for (const name of readsOf(node)) {
+      const producer = producers.get(name);
+      if (!producer || done.has(producer)) continue;
+      if (begun.has(producer)) invalid(`the graph has a cycle: '${name}' depends on itself`);
+      pending.push(producer);
+    }
+  }
+  return done;
+}
