@@ -7,6 +7,7 @@ import { convolution } from './convolution.ts';
 import { elementwise } from './elementwise.ts';
 import { indexing } from './indexing.ts';
 import { patterns } from './patterns.ts';
+import { pooling } from './pooling.ts';
 import { quantized } from './quantized.ts';
 import { recurrent } from './recurrent.ts';
 import { reductions } from './reductions.ts';
@@ -23,6 +24,7 @@ export const OPERATORS: Operators<never> = Object.assign(
   borders,
   control,
   convolution,
+  pooling,
   elementwise,
   indexing,
   patterns,
