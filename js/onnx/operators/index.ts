@@ -9,10 +9,11 @@ import { indexing } from './indexing.ts';
 import { patterns } from './patterns.ts';
 import { pooling } from './pooling.ts';
 import { quantized } from './quantized.ts';
-import { recurrent } from './recurrent.ts';
+import { recurrent } from './recurrent/index.ts';
 import { reductions } from './reductions.ts';
 import { sequences } from './sequences.ts';
 import { shapes } from './shapes.ts';
+import { signal } from './signal.ts';
 
 /** Of the default domain. */
 export const OPSETS = { oldest: 7, newest: 29 };
@@ -33,6 +34,7 @@ export const OPERATORS: Operators<never> = Object.assign(
   reductions,
   sequences,
   shapes,
+  signal,
 );
 
 const DRAWS = /^(Random|Bernoulli|Multinomial|Dropout)/;

@@ -1,3 +1,0 @@
-import type { Operators } from '../graph/graph.ts';
-
-export const recurrent: Operators = {};

@@ -1,0 +1,141 @@
+// Runs a cell over a sequence: in one call of nn's layer where that can, or else a step at a time.
+import { scope, Tensor } from '../../../core.ts';
+import { widened } from '../../../nn/composed.ts';
+import type { LstmResult } from '../../../nn/index.ts';
+import type { Attributes } from '../../graph/attributes.ts';
+import { choose, invalid } from '../../refuse.ts';
+import { areSame, dispose, numbersOf } from '../../values.ts';
+import { activationsOf, areUsual } from './activations.ts';
+import type { Cell, Direction } from './cells.ts';
+
+/** `x` times the transpose of `weight`, which is input 1 or 2 of the operator, for one direction. */
+export type Product = (x: Tensor, weight: Tensor, input: 1 | 2, direction: number) => Tensor;
+
+const plainProduct: Product = (x, weight) => x.matmul(weight.T);
+
+/** For each direction, whether it runs backwards. */
+const DIRECTIONS = { forward: [false], reverse: [true], bidirectional: [false, true] };
+
+/** With the steps on the first axis, and the gates in our order. */
+interface Sequence {
+  readonly cell: Cell;
+  readonly attributes: Attributes;
+  readonly backwards: readonly boolean[];
+  readonly x: Tensor;
+  readonly weights: readonly Tensor[];
+  readonly biases: readonly Tensor[];
+  readonly firsts: readonly Tensor[];
+  readonly peepholes: Tensor | undefined;
+  /** As a column, unless every sequence is whole. */
+  readonly lengths: Tensor | undefined;
+}
+
+function requireShapes(shapes: Record<string, [Tensor | undefined, ...number[]]>): void {
+  for (const [name, [tensor, ...shape]] of Object.entries(shapes))
+    if (tensor && !areSame(tensor.shape, shape))
+      invalid(`${name} must have shape [${shape}], not [${tensor.shape}]`);
+}
+
+function sequenceOf(cell: Cell, inputs: Tensor[], attributes: Attributes): Sequence {
+  const [given, w, r, b, lengths, hidden, memory, peepholes] = inputs;
+  const { direction = 'forward', layout, hidden_size: size = r.shape[2] } = attributes;
+  if (given.ndim !== 3) invalid(`X must have three axes, not shape [${given.shape}]`);
+  const backwards = choose(DIRECTIONS, 'direction', direction);
+  const [x, ...states] = [given, hidden, memory].map(
+    (each) => each && widened(layout ? each.transpose(0, 1) : each),
+  );
+  const [steps, batch, features] = x.shape;
+  const [count, width] = [backwards.length, cell.order.length * size];
+  requireShapes({
+    W: [w, count, width, features],
+    R: [r, count, width, size],
+    B: [b, count, 2 * width],
+    sequence_lens: [lengths, batch],
+    initial_h: [states[0], count, batch, size],
+    initial_c: [states[1], count, batch, size],
+    P: [peepholes, count, 3 * size],
+  });
+  const ends = numbersOf(lengths) ?? [];
+  if (ends.some((end) => end < 0 || end > steps))
+    invalid(`sequence_lens must be from 0 to ${steps}, not [${ends}]`);
+  const first = (state?: Tensor) => state ?? Tensor.zeros([count, batch, size], x.dtype);
+  return {
+    cell,
+    attributes,
+    backwards,
+    x,
+    weights: [w, r],
+    biases: (b ?? Tensor.zeros([count, 2 * width], x.dtype)).split(2, 1),
+    firsts: states.slice(0, cell.states).map(first),
+    peepholes,
+    lengths: ends.some((end) => end < steps) ? lengths.unsqueeze(1) : undefined,
+  };
+}
+
+function byLayer(sequence: Sequence): Tensor[] | undefined {
+  const { cell, attributes, backwards, x, weights, biases, firsts } = sequence;
+  const layer = cell.layerFor(attributes);
+  const isUsual = attributes.clip === undefined && areUsual(attributes, cell.activations);
+  if (!layer || !isUsual || sequence.peepholes || sequence.lengths || x.dtype === 'fp64')
+    return undefined;
+  const [hidden, memory] = firsts;
+  const options = { reverse: backwards[0], hidden, ...(memory && { cell: memory }) };
+  const last = layer(x, weights[0], weights[1], biases[0], biases[1], options) as LstmResult;
+  const [count, batch, size] = hidden.shape;
+  const output = last.output.reshape([x.shape[0], batch, count, size]).transpose(1, 2);
+  return [output, last.hidden, last.cell].slice(0, 1 + cell.states);
+}
+
+/** Fills in `output`, which is [steps, batch, size], and gives the last states. */
+function runDirection(sequence: Sequence, index: number, product: Product, output: Tensor) {
+  const { cell, attributes, backwards, x, lengths } = sequence;
+  const own = (tensors: readonly Tensor[]) => tensors.map((each) => each.slice(index));
+  const [w, r] = own(sequence.weights).map((each) => each.to(x.dtype));
+  const [inputBias, stateBias] = own(sequence.biases);
+  const direction: Direction = {
+    attributes,
+    activations: activationsOf(attributes, cell.activations, backwards.length)[index],
+    peepholes: sequence.peepholes?.slice(index).split(3),
+    recur: (state, rows = ':') =>
+      product(state, r.slice(rows), 2, index).add(stateBias.slice(rows)),
+  };
+  const inputs = product(x, w, 1, index).add(inputBias);
+  const steps = output.size && x.shape[0];
+  let states = own(sequence.firsts);
+  for (let done = 0; done < steps; done++) {
+    const step = backwards[index] ? steps - 1 - done : done;
+    const before = states;
+    states = scope(() => {
+      const next = cell.step(inputs.slice(step), before, direction);
+      const isOver = lengths?.le(step);
+      output.slice(step).assign(isOver ? next[0].maskedFill(isOver, 0) : next[0]);
+      return isOver ? next.map((state, i) => Tensor.where(isOver, before[i], state)) : next;
+    });
+    dispose(before);
+  }
+  return lengths ? states.map((state) => state.maskedFill(lengths.eq(0), 0)) : states;
+}
+
+function bySteps(sequence: Sequence, product = plainProduct): Tensor[] {
+  const { backwards, x, firsts } = sequence;
+  const output = Tensor.zeros([x.shape[0], ...firsts[0].shape], x.dtype);
+  const lasts = backwards.map((_, i) =>
+    scope(() => runDirection(sequence, i, product, output.slice(':', i))),
+  );
+  return [output, ...firsts.map((_, i) => Tensor.stack(lasts.map((states) => states[i])))];
+}
+
+/** The operator, for weights whose gates are in our order. */
+export function runCell(
+  cell: Cell,
+  inputs: Tensor[],
+  attributes: Attributes,
+  product?: Product,
+): Tensor[] {
+  const sequence = sequenceOf(cell, inputs, attributes);
+  const [output, ...lasts] = (!product && byLayer(sequence)) || bySteps(sequence, product);
+  const results = attributes.layout
+    ? [output.permute([2, 0, 1, 3]), ...lasts.map((last) => last.transpose(0, 1))]
+    : [output, ...lasts];
+  return results.map((result) => result.to(inputs[0].dtype));
+}
