@@ -1,6 +1,7 @@
 // The passes, in the order in which they run.
 
 import { folding } from './fold.ts';
+import { gates } from './gates.ts';
 import type { Rewrites } from './rewrite.ts';
 
-export const PASSES: readonly Rewrites[] = [folding];
+export const PASSES: readonly Rewrites[] = [folding, gates];
