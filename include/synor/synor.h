@@ -6,6 +6,7 @@
 #include <synor/assemble.h>
 #include <synor/buffer.h>
 #include <synor/chain.h>
+#include <synor/coded.h>
 #include <synor/conv_gradients.h>
 #include <synor/copy.h>
 #include <synor/create.h>

@@ -2,10 +2,12 @@
 import { type Node, type Operators, subgraphsOf } from '../graph/graph.ts';
 import { attention } from './attention.ts';
 import { borders } from './borders.ts';
+import { coded } from './coded.ts';
 import { control } from './control.ts';
 import { convolution } from './convolution.ts';
 import { elementwise } from './elementwise.ts';
 import { indexing } from './indexing.ts';
+import { packing } from './packing.ts';
 import { patterns } from './patterns.ts';
 import { pooling } from './pooling.ts';
 import { quantized } from './quantized.ts';
@@ -23,11 +25,13 @@ export const OPERATORS: Operators<never> = Object.assign(
   Object.create(null),
   attention,
   borders,
+  coded,
   control,
   convolution,
   pooling,
   elementwise,
   indexing,
+  packing,
   patterns,
   quantized,
   recurrent,

@@ -1,7 +1,8 @@
 // The passes, in the order in which they run.
 
+import { narrowWeights } from './coded.ts';
 import { folding } from './fold.ts';
 import { gates } from './gates.ts';
 import type { Rewrites } from './rewrite.ts';
 
-export const PASSES: readonly Rewrites[] = [folding, gates];
+export const PASSES: readonly Rewrites[] = [folding, narrowWeights, gates];

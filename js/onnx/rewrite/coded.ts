@@ -1,0 +1,87 @@
+// Weights that are stored narrow stay so: a product reads them as they are, with no wide copy.
+import { Tensor } from '../../core.ts';
+import type { Node, Operator, Value } from '../graph/graph.ts';
+import { codedLinear, SEGMENT } from '../kernels/coded.ts';
+import { checkDepth, laidOut } from '../operators/coded.ts';
+import { joinDigits, padLast } from '../operators/packing.ts';
+import { areSame } from '../values.ts';
+import { constant, producerOf } from './match.ts';
+import type { Replacement, Rewrites } from './rewrite.ts';
+
+const FP32 = 1;
+
+/** The bits of a code, and what makes it unsigned. */
+const CODINGS: Partial<Record<string, readonly [number, number]>> = {
+  uint8: [8, 0],
+  int8: [8, 128],
+  int4: [4, 8],
+};
+
+const constantsOf = (values: readonly (Value | undefined)[]) =>
+  values.every((value) => !value || value.constant)
+    ? (values.map((value) => value?.constant) as Tensor[])
+    : undefined;
+
+const asValues = (tensors: Tensor[]) => tensors.map((tensor) => constant(tensor.slice()));
+
+/** The product with the result of a DequantizeLinear, whose axis `outer` gives the columns. */
+function withCodes(x: Value, { inputs, attributes }: Node, outer: number): Replacement | undefined {
+  const [weight, scale, zero] = constantsOf(inputs) ?? [];
+  const coding = scale && CODINGS[weight?.dtype];
+  if (!coding || weight.shape.length !== 2 || !weight.size) return undefined;
+  const [bits, offset] = coding;
+  const { axis = 1, block_size = 0 } = attributes;
+  const [columns, depth] = [weight.shape[outer], weight.shape[1 - outer]];
+  const isAlong = (wanted: number) => axis === wanted || axis === wanted - 2;
+  const byColumns = (tensor: Tensor) => (outer ? tensor.transpose() : tensor);
+  const block = scale.size > 1 && block_size ? block_size : undefined;
+  if (block && (block % SEGMENT || block > depth || !isAlong(1 - outer))) return undefined;
+  const shape = [columns, Math.ceil(depth / (block ?? depth))];
+  function ofBlocks(given: Tensor): Tensor | undefined {
+    if (given.size === 1) return given.reshape([]).expand(shape);
+    if (!block)
+      return isAlong(outer) && areSame(given.shape, [columns]) ? given.unsqueeze(1) : undefined;
+    const turned = given.shape.length === 2 && byColumns(given);
+    return turned && areSame(turned.shape, shape) ? turned.contiguous() : undefined;
+  }
+  const scales = ofBlocks(scale.to('fp32'));
+  const zeros = ofBlocks((zero?.to('fp32') ?? Tensor.scalar(0, 'fp32')).add(offset));
+  if (!scales || !zeros) return undefined;
+  const bytes = byColumns(weight).to('uint8');
+  const rows = padLast(offset ? bytes.add(offset) : bytes, block ?? SEGMENT);
+  const codes = (bits === 4 ? joinDigits(rows, 16, 2) : rows).contiguous();
+  const operator: Operator = (tensors) => {
+    checkDepth(tensors[0], depth);
+    return codedLinear(tensors, bits);
+  };
+  return { op: 'CodedMatMul', operator, inputs: [x, ...asValues([codes, scales, zeros])] };
+}
+
+/** The product widens halves a block at a time. */
+function withHalves(
+  x: Value,
+  { inputs, attributes }: Node,
+  outer: number,
+): Replacement | undefined {
+  const weight = inputs[0]?.constant;
+  if (attributes.to !== FP32 || weight?.shape.length !== 2 || !/^(fp|bf)16$/.test(weight.dtype))
+    return undefined;
+  const operator: Operator = ([a, b]) => a.matmul(outer ? b : b.transpose());
+  return { op: 'HalfMatMul', operator, inputs: [x, inputs[0]] };
+}
+
+export const narrowWeights: Rewrites = {
+  MatMul({ inputs: [x, weight] }) {
+    const turn = producerOf(weight, 'Transpose');
+    if (!x || !areSame(turn?.attributes.perm ?? [1, 0], [1, 0])) return undefined;
+    const widening = producerOf(turn ? turn.inputs[0] : weight, 'DequantizeLinear', 'Cast');
+    const withNarrow = widening?.op === 'Cast' ? withHalves : withCodes;
+    return widening && withNarrow(x, widening, turn ? 0 : 1);
+  },
+  'com.microsoft.MatMulNBits'({ op, operator, attributes, inputs }) {
+    const weights = constantsOf(inputs.slice(1, 4));
+    if (!weights) return undefined;
+    const laid = asValues(laidOut(weights, attributes));
+    return { op, operator, attributes, inputs: [inputs[0], ...laid, ...inputs.slice(4)] };
+  },
+};
