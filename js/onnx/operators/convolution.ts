@@ -4,8 +4,9 @@ import * as nn from '../../nn/index.ts';
 import type { Attributes } from '../graph/attributes.ts';
 import type { Operator, Operators } from '../graph/graph.ts';
 import { invalid } from '../refuse.ts';
-import { areSame } from '../values.ts';
+import { areSame, numbersOf } from '../values.ts';
 import {
+  countOf,
   folded,
   listedWindows,
   padded,
@@ -52,6 +53,12 @@ const ofImage = ([down, across]: Window[]) =>
 const isEven = ({ before, after }: Window) => before === after && before >= 0;
 const bare = (window: Window): Window => ({ ...window, before: 0, after: 0 });
 
+const cropped = (x: Tensor, windows: Window[]): Tensor =>
+  padded(
+    x,
+    windows.map(({ before, after }) => ({ before: -before, after: -after })),
+  );
+
 /** From [batch × depth, channels, ...] to [batch, channels, depth, ...]. */
 const withDepth = (slices: Tensor, batch: number, depth: number): Tensor =>
   slices.reshape([batch, depth, ...slices.shape.slice(1)]).transpose(1, 2);
@@ -92,10 +99,7 @@ function spread(x: Tensor, windows: Window[], filters: Filters): Tensor {
     windows.length < 3
       ? spread(x, windows.map(bare), { weight, groups })
       : spreadSlices(x, windows.map(bare), filters);
-  const y = padded(
-    whole,
-    windows.map(({ before, after }) => ({ before: -before, after: -after })),
-  );
+  const y = cropped(whole, windows);
   return bias ? y.add(perChannel(bias, y)) : y;
 }
 
@@ -140,5 +144,24 @@ export const convolution: Operators = {
   ConvTranspose: ([x, weight, bias], attributes) => {
     const windows = transposedWindows(x, kernelOf(weight, attributes), attributes);
     return spread(x, windows, { weight, bias, groups: attributes.group ?? 1 });
+  },
+  Col2Im([columns, image, block], attributes) {
+    const [sides, kernel] = [numbersOf(image), numbersOf(block)];
+    const windows = listedWindows(sides.length, kernel, attributes);
+    const counts = windows.map((window, i) => countOf(window, sides[i]));
+    const [batch, rows] = columns.shape;
+    const channels = kernel.reduce((left, size) => left / size, rows);
+    // The taps go last, with those of the first axis at the very end.
+    const axes = [
+      0,
+      1,
+      ...sides.map((_, i) => 2 + sides.length + i),
+      ...sides.map((_, i) => 1 + sides.length - i),
+    ];
+    const whole = windows.reduce(
+      (taps, window, i) => folded(taps, 2 + i, window, window.before + sides[i] + window.after),
+      columns.reshape([batch, channels, ...kernel, ...counts]).permute(axes),
+    );
+    return cropped(whole, windows);
   },
 };

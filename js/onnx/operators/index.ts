@@ -3,6 +3,7 @@ import { type Node, type Operators, subgraphsOf } from '../graph/graph.ts';
 import { attention } from './attention.ts';
 import { borders } from './borders.ts';
 import { coded } from './coded.ts';
+import { channelNorms } from './channel-norms.ts';
 import { control } from './control.ts';
 import { convolution } from './convolution.ts';
 import { elementwise } from './elementwise.ts';
@@ -13,6 +14,9 @@ import { pooling } from './pooling.ts';
 import { quantized } from './quantized.ts';
 import { recurrent } from './recurrent/index.ts';
 import { reductions } from './reductions.ts';
+import { regions } from './regions.ts';
+import { resizing } from './resizing.ts';
+import { sampling } from './sampling.ts';
 import { sequences } from './sequences.ts';
 import { shapes } from './shapes.ts';
 import { signal } from './signal.ts';
@@ -28,6 +32,10 @@ export const OPERATORS: Operators<never> = Object.assign(
   coded,
   control,
   convolution,
+  channelNorms,
+  regions,
+  sampling,
+  resizing,
   pooling,
   elementwise,
   indexing,
