@@ -24,6 +24,8 @@ const counting = (inputs) => `(int64 n, bool go, int64 stop, float[2] x) => (y, 
 const countingFeeds = () =>
   [
     [3, 1, 9],
+    [64, 1, 99],
+    [70, 1, 99],
     [9, 1, 1],
     [0, 1, 2],
     [4, 0, 2],
@@ -112,6 +114,17 @@ describe('sequences', () =>
         ].map(([size, at]) => ({ x: Tensor.randn([2, 5]), size: int(size), at: int(at) })),
     },
     {
+      name: 'grow in a loop',
+      graph: `(int64 n, float[2] x) => (y) {
+        none = SequenceEmpty()
+        y = Loop(n, "", none) <body = step (int64 i, bool go, seq(float[]) a) => (bool more, seq(float[]) b) {
+          more = Identity(go)
+          b = SequenceInsert(a, x)
+        }>
+      }`,
+      feeds: () => [0, 40].map((n) => ({ n: int(n), x: Tensor.randn([2]) })),
+    },
+    {
       name: 'are stacked along a new last axis',
       graph: `(float[3, 2] x) => (y) {
         rows = SplitToSequence<keepdims=0>(x)
@@ -120,3 +133,38 @@ describe('sequences', () =>
       feeds: () => ({ x: Tensor.randn([3, 2]) }),
     },
   ]));
+
+describe('a loop', () => {
+  const [adding, reaching] = buildModels([
+    {
+      graph: `(int64 n, float[N] x) => (y) {
+        y = Loop(n, "", x) <body = step (int64 i, bool go, float[] a) => (bool more, float[] b) {
+          more = Identity(go)
+          b = Add(a, x)
+        }>
+      }`,
+    },
+    {
+      graph: `(int64 n, float[N] x) => (y) {
+        y = Loop(n, "") <body = step (int64 i, bool go) => (bool more, float item) {
+          more = Identity(go)
+          item = Gather(x, i)
+        }>
+      }`,
+    },
+  ]).map(({ bytes }) => readModel(bytes));
+
+  it('frees the state of each step', () => {
+    const x = Tensor.ones([2 ** 18]);
+    const before = engineInfo().heapBytes;
+    const { y } = adding.run({ n: int(100), x });
+    assert.ok(y.eq(101).all().item());
+    assert.ok(engineInfo().heapBytes - before < 16 * x.byteSize);
+  });
+
+  it('names the inner node that fails, and runs again', () => {
+    const x = Tensor.arange(40);
+    assert.throws(() => reaching.run({ n: int(41), x }), /Loop.*Gather.*index 40/);
+    assert.ok(reaching.run({ n: int(40), x }).y.equals(x));
+  });
+});

@@ -1,5 +1,5 @@
 // Operators that run a graph of their own.
-import { Tensor } from '../../core.ts';
+import { scope, Tensor } from '../../core.ts';
 import type { Attributes } from '../graph/attributes.ts';
 import type { Context, Datum, Graph, Operators, Value } from '../graph/graph.ts';
 import { invalid, refuse, required } from '../refuse.ts';
@@ -15,6 +15,9 @@ function noSteps({ name, type }: Value, axis: number): Tensor {
   );
 }
 
+/** A scope remembers even the handles that are disposed, so a long loop must not run in one. */
+const STEPS_IN_SCOPE = 32;
+
 /**
  * Calls a body for as long as `argumentsAt` gives it arguments. Its first results are the next state,
  * and the others are gathered, a list for each.
@@ -29,14 +32,23 @@ function iterate(
     invalid(`the body gives ${body.outputs.length} values, and must carry ${initial.length}`);
   let state = initial.map(twinOf);
   const gathered = body.outputs.slice(state.length).map((): Tensor[] => []);
-  for (let step = 0; ; step++) {
-    const args = argumentsAt(step, state);
-    if (!args) return [state, gathered];
-    const results = call(body, args);
-    args.forEach(dispose);
-    state = results.splice(0, state.length);
-    for (const [i, list] of gathered.entries()) list.push(results[i] as Tensor);
+  let isOver = false;
+  for (let step = 0; !isOver; ) {
+    scope(() => {
+      const start = step;
+      for (; step < start + STEPS_IN_SCOPE; step++) {
+        const args = argumentsAt(step, state);
+        isOver = !args;
+        if (!args) break;
+        const results = call(body, args);
+        args.forEach(dispose);
+        state = results.splice(0, state.length);
+        for (const [i, list] of gathered.entries()) list.push(results[i] as Tensor);
+      }
+      return [state, gathered.map((list) => list.slice(start))];
+    });
   }
+  return [state, gathered];
 }
 
 const stacked = (steps: Tensor[], declared: Value, axis = 0) =>

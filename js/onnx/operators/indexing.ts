@@ -1,26 +1,22 @@
 // Operators that pick or place elements by index.
 import { Tensor } from '../../core.ts';
-import { compress, indexPut, unique } from '../../numpy/index.ts';
+import { compress, index, indexPut, unique } from '../../numpy/index.ts';
 import type { Operator, Operators } from '../graph/graph.ts';
 import { choose, invalid } from '../refuse.ts';
 import { areSame, axisIn, countAlong, numberOf, productOf } from '../values.ts';
 
-/** `x` with its first axes joined, and the place along that axis of each tuple in `indices`. */
-function rowsAt(x: Tensor, indices: Tensor, batchRank = 0): [rows: Tensor, places: Tensor] {
+/** The tuples along the last axis of `indices`, as one tensor of indices for each axis of `x`. */
+function columnsOf(x: Tensor, indices: Tensor, batchRank = 0): Tensor[] {
   const outer = indices.shape.slice(0, -1);
+  const depth = indices.shape[outer.length];
   const batch = x.shape.slice(0, batchRank);
-  const depth = batchRank + indices.shape[outer.length];
-  if (batchRank < 0 || !(depth <= x.ndim) || !areSame(batch, outer.slice(0, batchRank)))
+  const isSuited = batchRank >= 0 && depth > 0 && batchRank + depth <= x.ndim;
+  if (!isSuited || !areSame(batch, outer.slice(0, batchRank)))
     invalid(`indices of shape [${indices.shape}] do not suit data of shape [${x.shape}]`);
-  let places = Tensor.arange(productOf(batch), 'int32')
-    .reshape(outer.map((size, axis) => (axis < batchRank ? size : 1)))
-    .expand(outer);
-  for (const [i, size] of x.shape.slice(batchRank, depth).entries()) {
-    // Picking from a count checks each index, and resolves the negative ones.
-    const resolved = Tensor.arange(size, 'int32').take(indices.slice('...', i));
-    places = places.mul(size).add(resolved);
-  }
-  return [x.reshape([productOf(x.shape.slice(0, depth)), ...x.shape.slice(depth)]), places];
+  return [
+    ...batch.map((size, axis) => countAlong(size, axis, outer.length)),
+    ...Array.from({ length: depth }, (_, i) => indices.slice('...', i)),
+  ];
 }
 
 /** A copy of the matrix `rows`, in which row `places[i]` has met row `i` of `updates`. */
@@ -75,20 +71,21 @@ export const indexing: Operators = {
       ? x.take(indices, axis)
       : x.slice(...Array<string>(axisIn(axis, x.ndim)).fill(':'), numberOf(indices)),
   GatherElements: ([x, indices], { axis = 0 }) => x.gather(indices, axis),
-  GatherND([x, indices], { batch_dims }) {
-    const [rows, places] = rowsAt(x, indices, batch_dims);
-    return rows.take(places);
-  },
+  GatherND: ([x, indices], { batch_dims }) => index(x, ...columnsOf(x, indices, batch_dims)),
   Scatter: scatterElements,
   ScatterElements: scatterElements,
   ScatterND([x, indices, updates], { reduction = 'none' }) {
-    const [rows, places] = rowsAt(x, indices);
-    const [count, ...inner] = rows.shape;
+    const columns = columnsOf(x, indices);
+    // Picking from a count checks each index, and resolves the negative ones.
+    const places = columns
+      .map((column, axis) => Tensor.arange(x.shape[axis], 'int32').take(column))
+      .reduce((sum, column, axis) => sum.mul(x.shape[axis]).add(column));
+    const inner = x.shape.slice(columns.length);
     requireShape(updates, [...places.shape, ...inner]);
     const width = productOf(inner);
+    const rows = x.reshape([productOf(x.shape.slice(0, columns.length)), width]);
     const place = choose(PLACINGS, 'reduction', reduction);
-    const lines = updates.reshape([places.size, width]);
-    return place(rows.reshape([count, width]), places.flatten(), lines).reshape(x.shape);
+    return place(rows, places.flatten(), updates.reshape([places.size, width])).reshape(x.shape);
   },
   TensorScatter([cache, update, starts], { axis = -2, mode = 'linear' }) {
     const along = axisIn(axis, cache.ndim) || invalid('axis 0 is the batch, not the sequence');
@@ -109,15 +106,14 @@ export const indexing: Operators = {
     return present;
   },
   ReverseSequence([x, lengths], { batch_axis = 1, time_axis = 0 }) {
-    const [batch, time] = [batch_axis, time_axis].map((axis) => axisIn(axis, x.ndim));
-    if (batch === time) invalid(`axis ${time} cannot be both the batch and the time`);
+    if (x.ndim < 2 || axisIn(batch_axis, 2) === axisIn(time_axis, 2))
+      invalid(`the batch and the time must be the first two axes of shape [${x.shape}]`);
     if (lengths.lt(0).any().item()) invalid('a sequence has a negative length');
-    const steps = countAlong(x.shape[time], time, x.ndim);
-    const ends = lengths.reshape(x.shape.map((size, axis) => (axis === batch ? size : 1)));
-    return x.gather(
-      Tensor.where(steps.lt(ends), ends.sub(steps).sub(1), steps).expand(x.shape),
-      time,
-    );
+    const places = [0, 1].map((axis) => countAlong(x.shape[axis], axis, 2));
+    const steps = places[time_axis];
+    const ends = lengths.reshape(places[batch_axis].shape);
+    places[time_axis] = Tensor.where(steps.lt(ends), ends.sub(steps).sub(1), steps);
+    return index(x, ...places);
   },
   Compress: ([x, condition], { axis }) => compress(condition, x, axis),
   NonZero: ([x]) => x.nonzero().transpose().to('int64'),
