@@ -2,12 +2,13 @@
 import { type Node, type Operators, subgraphsOf } from '../graph/graph.ts';
 import { attention } from './attention.ts';
 import { borders } from './borders.ts';
-import { coded } from './coded.ts';
 import { channelNorms } from './channel-norms.ts';
+import { coded } from './coded.ts';
 import { control } from './control.ts';
 import { convolution } from './convolution.ts';
 import { elementwise } from './elementwise.ts';
 import { indexing } from './indexing.ts';
+import { integers } from './integers.ts';
 import { packing } from './packing.ts';
 import { patterns } from './patterns.ts';
 import { pooling } from './pooling.ts';
@@ -39,6 +40,7 @@ export const OPERATORS: Operators<never> = Object.assign(
   pooling,
   elementwise,
   indexing,
+  integers,
   packing,
   patterns,
   quantized,

@@ -3,6 +3,13 @@
 import { narrowWeights } from './coded.ts';
 import { folding } from './fold.ts';
 import { gates } from './gates.ts';
+import { integerProducts, scaledIntegerProducts } from './integers.ts';
 import type { Rewrites } from './rewrite.ts';
 
-export const PASSES: readonly Rewrites[] = [folding, narrowWeights, gates];
+export const PASSES: readonly Rewrites[] = [
+  folding,
+  narrowWeights,
+  gates,
+  scaledIntegerProducts,
+  integerProducts,
+];
