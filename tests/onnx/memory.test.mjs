@@ -1,0 +1,75 @@
+// What a model costs in memory: while it loads, while it runs, and once it is abandoned.
+import assert from 'node:assert/strict';
+import fs from 'node:fs';
+import path from 'node:path';
+import { it } from 'node:test';
+import { setTimeout } from 'node:timers/promises';
+import { setFlagsFromString } from 'node:v8';
+import { runInNewContext } from 'node:vm';
+import { engineInfo, scope, Tensor } from 'synor-tensor';
+import { readModel } from 'synor-tensor/onnx';
+import { temporaryFolder } from '../js/io/files.mjs';
+import { inChild } from '../js/support/child.mjs';
+import { FLOAT, model, tensor } from './protos.mjs';
+
+setFlagsFromString('--expose-gc');
+const collect = runInNewContext('gc');
+
+const weighing = (length) =>
+  model({
+    inputs: ['x'],
+    weights: [tensor('w', [length], FLOAT, new Uint8Array(4 * length))],
+    nodes: ['shape = Shape(x)', 'a = Mul(x, w)', 'b = Expand(a, shape)', 'y = Add(b, a)'],
+  });
+
+it('loading takes little more than the file, even if that is all one weight', async () => {
+  const bytes = weighing(2 ** 24);
+  process.env.MODEL = path.join(temporaryFolder(), 'model.onnx');
+  fs.writeFileSync(process.env.MODEL, bytes);
+  const { growth, resident } = await inChild(async () => {
+    const { engineInfo } = await import('synor-tensor');
+    const { loadModel } = await import('synor-tensor/onnx');
+    engineInfo();
+    const before = process.memoryUsage.rss();
+    let peak = 0;
+    const measure = () => (peak = Math.max(peak, process.memoryUsage.rss()));
+    const loaded = await loadModel(process.env.MODEL, { onProgress: measure });
+    return { growth: measure() - before, resident: loaded && engineInfo().residentBytes };
+  });
+  assert.ok(growth < 1.3 * bytes.length, `it took ${growth} bytes`);
+  assert.equal(resident, 2 ** 26);
+});
+
+it('memory is flat over 1,000 runs of changing lengths', () => {
+  const read = readModel(weighing(256));
+  const measureAfter = (count) => {
+    for (let i = 0; i < count; i++)
+      scope(() => void read.run({ x: Tensor.ones([1 + (i % 50), 256]) }));
+    collect();
+    const { heapUsed, arrayBuffers } = process.memoryUsage();
+    return { engine: engineInfo(), host: heapUsed + arrayBuffers };
+  };
+  const [early, late] = [measureAfter(200), measureAfter(1000)];
+  assert.deepEqual(late.engine, early.engine);
+  assert.ok(late.host < early.host + 2 ** 20, `from ${early.host} to ${late.host} bytes`);
+  read.dispose();
+});
+
+it('a model is freed by dispose, by its scope, or by the collector', async () => {
+  const bytes = weighing(2 ** 18);
+  const before = engineInfo().residentBytes;
+  const isFreed = () => engineInfo().residentBytes <= before;
+  const use = () => {
+    const read = readModel(bytes);
+    scope(() => void read.run({ x: Tensor.ones([1]) }));
+    assert.ok(!isFreed());
+    return read;
+  };
+  use().dispose();
+  assert.ok(isFreed());
+  scope(() => void use());
+  assert.ok(isFreed());
+  (() => void use())();
+  for (let i = 0; i < 100 && !isFreed(); i++) await setTimeout(10, collect());
+  assert.ok(isFreed());
+});
