@@ -1,5 +1,6 @@
 // Every operator, by name.
 import { type Node, type Operators, subgraphsOf } from '../graph/graph.ts';
+import { activations } from './activations.ts';
 import { attention } from './attention.ts';
 import { borders } from './borders.ts';
 import { channelNorms } from './channel-norms.ts';
@@ -9,10 +10,13 @@ import { convolution } from './convolution.ts';
 import { elementwise } from './elementwise.ts';
 import { indexing } from './indexing.ts';
 import { integers } from './integers.ts';
+import { losses } from './losses.ts';
 import { packing } from './packing.ts';
 import { patterns } from './patterns.ts';
 import { pooling } from './pooling.ts';
+import { products } from './products.ts';
 import { quantized } from './quantized.ts';
+import { random } from './random.ts';
 import { recurrent } from './recurrent/index.ts';
 import { reductions } from './reductions.ts';
 import { regions } from './regions.ts';
@@ -28,24 +32,28 @@ export const OPSETS = { oldest: 7, newest: 29 };
 // With no prototype, so that a file cannot name `constructor`.
 export const OPERATORS: Operators<never> = Object.assign(
   Object.create(null),
+  activations,
   attention,
   borders,
+  channelNorms,
   coded,
   control,
   convolution,
-  channelNorms,
-  regions,
-  sampling,
-  resizing,
-  pooling,
   elementwise,
   indexing,
   integers,
+  losses,
   packing,
   patterns,
+  pooling,
+  products,
   quantized,
+  random,
   recurrent,
   reductions,
+  regions,
+  resizing,
+  sampling,
   sequences,
   shapes,
   signal,
