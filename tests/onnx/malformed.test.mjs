@@ -68,7 +68,7 @@ function boast() {
 }
 
 const CASES = [
-  ['nothing', text(''), /the file is empty/],
+  ['an empty file', text(''), /the file is empty/],
   ['a page', text('<!DOCTYPE html><html>'), /an HTML or XML page/],
   ['a pointer', text('version https://git-lfs.github.com/spec/v1'), /Git LFS pointer/],
   ['JSON', text('{"error": "not found"}'), /JSON text/],
