@@ -9,7 +9,7 @@ export {
 } from './toolchain/c.mjs';
 export { cacheFolder } from './toolchain/cache.mjs';
 export { chromiumPath } from './toolchain/chromium.mjs';
-export { hostTools, hostToolsEnv } from './toolchain/hosts.mjs';
+export { hostTools, hostToolsEnv, transformersJs } from './toolchain/hosts.mjs';
 export { node20, node26 } from './toolchain/node.mjs';
 export {
   clangFormat,

@@ -23,14 +23,18 @@ function melFilters(bands) {
   return rising.minimum(falling).maximum(0).mul(2).div(right.sub(left)).to('fp32');
 }
 
-/** The first 30 seconds as one channel at 16 kHz, filled up with silence. */
-export function samplesOf(wavBytes) {
+/** Cutting or padding the spectrum changes the rate. */
+const resampled = (samples, length) =>
+  irfft(rfft(samples, { n: length, norm: 'forward' }), { n: SECONDS * RATE, norm: 'forward' });
+
+/** Each 30 seconds as one channel at 16 kHz. The last are filled up with silence. */
+export function* piecesOf(wavBytes) {
   const { samples, rate } = readWav(wavBytes);
   const length = SECONDS * rate;
-  const start = samples.slice(`:${length}`);
-  if (rate === RATE) return np.pad(start, [0, length - start.size]);
-  // Cutting or padding the spectrum changes the rate.
-  return irfft(rfft(start, { n: length, norm: 'forward' }), { n: SECONDS * RATE, norm: 'forward' });
+  for (let start = 0; start < samples.size; start += length) {
+    const piece = samples.slice({ start, stop: start + length });
+    yield rate === RATE ? np.pad(piece, [0, length - piece.size]) : resampled(piece, length);
+  }
 }
 
 /** Of shape [bands, 3000]. Whisper has 80 bands, and 128 from large-v3 on. */

@@ -1,12 +1,13 @@
 // Writes Whisper's input for a recording: node examples/fft/whisper-features.mjs speech.wav features.npy
 import { readFileSync, writeFileSync } from 'node:fs';
 import { writeNpy } from 'synor-tensor/io';
-import { logMel, samplesOf } from './log-mel.mjs';
+import { logMel, piecesOf } from './log-mel.mjs';
 
 try {
   const [source, target, bands = 80] = process.argv.slice(2);
   if (!target) throw new Error('Usage: whisper-features.mjs SOUND.wav FEATURES.npy [BANDS]');
-  const features = logMel(samplesOf(readFileSync(source)), Number(bands));
+  const [first] = piecesOf(readFileSync(source));
+  const features = logMel(first, Number(bands));
   writeFileSync(target, writeNpy(features));
   console.log(`Wrote ${features.shape.join(' bands of ')} frames to ${target}.`);
 } catch (error) {

@@ -1,4 +1,4 @@
-// What the three commands share.
+// What the commands share.
 import { parseArgs } from 'node:util';
 import { useThreads } from 'synor-tensor/threads';
 import { filesOf } from './files.mjs';

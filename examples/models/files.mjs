@@ -28,6 +28,7 @@ function readJson(file) {
 
 /** What the models read their files through. */
 export const filesOf = (model) => ({
+  path: (name) => modelFile(model, name),
   json: async (name) => readJson(await modelFile(model, name)),
   tensors: async (name) => (await load(await modelFile(model, name))).tensors,
 });

@@ -1,4 +1,5 @@
-// The runtimes, bundlers and linters of `npm run test:hosts`, as pinned in tests/hosts/package.json.
+// The runtimes, bundlers and linters of `npm run test:hosts`, as pinned in tests/hosts/package.json,
+// and the other npm packages that only tests need.
 import fs from 'node:fs';
 import path from 'node:path';
 import { npm } from '../lib/dependencies.mjs';
@@ -6,6 +7,7 @@ import { pathWith, runInstaller } from '../lib/process.mjs';
 import { readIfPresent } from '../lib/project.mjs';
 import { cached } from './cache.mjs';
 import { node26 } from './node.mjs';
+import { versions } from './versions.mjs';
 
 /** The environment for these tools: some need a recent Node, and none may call home. */
 export const hostToolsEnv = () => ({
@@ -38,5 +40,16 @@ export function hostTools() {
     runInstaller(npm(), ['install', '--prefix', cwd, '--include=dev', '--ignore-scripts'], options);
     // The one install script that is needed: it moves Bun's binary into place.
     runInstaller(node26(), ['install.js'], { ...options, cwd: path.join(cwd, 'node_modules/bun') });
+  });
+}
+
+/** The folder whose node_modules holds transformers.js, and the onnxruntime that it brings. */
+export function transformersJs() {
+  const name = '@huggingface/transformers';
+  const pin = `${name}@${versions[name]}`;
+  return cached('transformers-js', [pin], (cwd) => {
+    fs.mkdirSync(cwd, { recursive: true });
+    const options = { cwd, env: hostToolsEnv() };
+    runInstaller(npm(), ['install', '--prefix', cwd, '--ignore-scripts', pin], options);
   });
 }

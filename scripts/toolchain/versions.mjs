@@ -18,6 +18,7 @@ export const versions = {
   gguf: '0.19.0',
   onnx: '1.24.0',
   onnxruntime: '1.32.0',
+  '@huggingface/transformers': '4.3.2',
   'pytorch-cpu': '2.13.0',
   transformers: '5.17.0',
   timm: '1.0.27',

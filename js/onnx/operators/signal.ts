@@ -62,7 +62,12 @@ export const signal: Operators = {
     const at = axisIn(opset < 20 ? axis : numberOf(along, -2), x.ndim);
     if (at === x.ndim - 1) invalid('the axis must not be the last, which holds the complex parts');
     const [forward, backward] = onesided ? [rfft, irfft] : [fft, ifft];
-    const result = (inverse ? backward : forward)(joined(x), length && numberOf(length), at);
+    // The standard's tolerance for a term that cancels is finer than the rounding of fp32.
+    const result = (inverse ? backward : forward)(
+      joined(x.to('fp64')),
+      length && numberOf(length),
+      at,
+    );
     return parted(result).to(x.dtype);
   },
   STFT([x, step, window, length], { onesided = 1 }) {
