@@ -16,6 +16,7 @@
 #include <synor/fft.h>
 #include <synor/functions.h>
 #include <synor/index.h>
+#include <synor/integer_conv.h>
 #include <synor/integer_product.h>
 #include <synor/layer_gradients.h>
 #include <synor/linalg.h>

@@ -9,6 +9,7 @@ import { control } from './control.ts';
 import { convolution } from './convolution.ts';
 import { elementwise } from './elementwise.ts';
 import { indexing } from './indexing.ts';
+import { integerConvolution } from './integer-conv.ts';
 import { integers } from './integers.ts';
 import { losses } from './losses.ts';
 import { packing } from './packing.ts';
@@ -41,6 +42,7 @@ export const OPERATORS: Operators<never> = Object.assign(
   convolution,
   elementwise,
   indexing,
+  integerConvolution,
   integers,
   losses,
   packing,

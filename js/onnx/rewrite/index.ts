@@ -3,6 +3,7 @@
 import { narrowWeights } from './coded.ts';
 import { folding } from './fold.ts';
 import { gates } from './gates.ts';
+import { integerConvolutions } from './integer-conv.ts';
 import { integerProducts, scaledIntegerProducts } from './integers.ts';
 import type { Rewrites } from './rewrite.ts';
 
@@ -12,4 +13,5 @@ export const PASSES: readonly Rewrites[] = [
   gates,
   scaledIntegerProducts,
   integerProducts,
+  integerConvolutions,
 ];

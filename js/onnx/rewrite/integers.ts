@@ -3,8 +3,8 @@ import type { Tensor } from '../../core.ts';
 import type { Node, Operator, Value } from '../graph/graph.ts';
 import { integerLinear, packIntegers } from '../kernels/integers.ts';
 import { isPackable } from '../operators/integers.ts';
-import { constant, eitherWay, producerOf } from './match.ts';
-import type { Readers, Replacement, Rewrites } from './rewrite.ts';
+import { constant, eitherWay, onlyFrom, producerOf } from './match.ts';
+import type { Replacement, Rewrites } from './rewrite.ts';
 
 const FP32 = 1;
 
@@ -57,9 +57,6 @@ function scalesOf(factor: Value, cols: number): (Value | undefined)[] | undefine
     return scales && [scale, scales];
   });
 }
-
-const onlyFrom = (value: Value | undefined, op: string, readersOf: Readers): Node | undefined =>
-  value && readersOf(value).length === 1 ? producerOf(value, op) : undefined;
 
 export const scaledIntegerProducts: Rewrites = {
   Mul: (node, readersOf) =>

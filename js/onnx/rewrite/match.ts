@@ -2,13 +2,20 @@
 import type { Tensor } from '../../core.ts';
 import type { Context, Graph, Node, Operator, Value } from '../graph/graph.ts';
 import { numbersOf } from '../values.ts';
-import type { Replacement } from './rewrite.ts';
+import type { Readers, Replacement } from './rewrite.ts';
 
 /** The node whose first output is `value`, if it is one of `ops`. */
 export function producerOf(value: Value | undefined, ...ops: string[]): Node | undefined {
   const node = value?.producer;
   return node && node.outputs[0] === value && ops.includes(node.op) ? node : undefined;
 }
+
+/** The same, if nothing else reads `value`. */
+export const onlyFrom = (
+  value: Value | undefined,
+  op: string,
+  readersOf: Readers,
+): Node | undefined => (value && readersOf(value).length === 1 ? producerOf(value, op) : undefined);
 
 /** The only element of a constant. */
 export const scalarOf = (value: Value | undefined): number | undefined =>

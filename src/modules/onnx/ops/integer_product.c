@@ -1,3 +1,5 @@
+#include "modules/onnx/ops/integer_product.h"
+
 #include "compute/copy.h"
 #include "compute/temporary.h"
 #include "layout/strides.h"
@@ -12,6 +14,15 @@ static syn_status check_codes(const char *name, const syn_tensor *codes, const s
   if (!zeros || zeros->dtype == codes->dtype) return SYN_OK;
   return SYN_FAIL(DTYPE, "the zero point of %s must be %t too, not %t", name, codes->dtype,
                   zeros->dtype);
+}
+
+syn_status syn_read_zero_point(const syn_tensor *input, const syn_tensor *zero, int32_t *value) {
+  SYN_TRY(check_codes("the input", input, zero));
+  if (zero && syn_size(zero) != 1)
+    return SYN_FAIL(SHAPE, "the input must have one zero point, not %T", zero);
+  const uint8_t bits = zero ? *(const uint8_t *)syn_data(zero) : 0;
+  *value = input->dtype == SYN_INT8 ? bits ^ 0x80 : bits;
+  return SYN_OK;
 }
 
 syn_status syn_pack_integers(const syn_tensor *weights, const syn_tensor *zeros,
@@ -91,23 +102,21 @@ syn_status syn_integer_linear(const syn_tensor *a, const syn_tensor *zero, const
                               const syn_tensor *bias, syn_tensor *out) {
   SYN_BEGIN("integer_linear", TENSOR(a), OPTIONAL_TENSOR(zero), TENSOR(packed),
             OPTIONAL_TENSOR(scale), OPTIONAL_TENSOR(scales), OPTIONAL_TENSOR(bias), OUT(out));
-  SYN_TRY(check_codes("the input", a, zero));
+  int32_t zero_point;
+  SYN_TRY(syn_read_zero_point(a, zero, &zero_point));
   const syn_byte_weights *weights;
   SYN_TRY(syn_open_byte_weights(packed, &weights));
   if (weights->taps != 1 || !a->rank || a->shape[a->rank - 1] != weights->depth)
     return SYN_FAIL(SHAPE, "input %T does not fit weights of [%d, %d, %d]", a, weights->taps,
                     weights->depth, weights->cols);
-  if (zero && syn_size(zero) != 1)
-    return SYN_FAIL(SHAPE, "the input must have one zero point, not %T", zero);
   if (scale && (scale->dtype != SYN_FP32 || syn_size(scale) != 1))
     return SYN_FAIL(ARGUMENT, "the input must have one fp32 scale, not %t %T", scale->dtype, scale);
   if (!scales && (scale || bias)) return SYN_FAIL(ARGUMENT, "a scale or a bias needs scales too");
-  const uint8_t zero_bits = zero ? *(const uint8_t *)syn_data(zero) : 0;
   syn_byte_product product = {.weights = weights,
                               .lines = 1,
                               .row_step = weights->depth,
                               .tap_offsets = (const ptrdiff_t[]){0},
-                              .zero = a->dtype == SYN_INT8 ? zero_bits ^ 0x80 : zero_bits,
+                              .zero = zero_point,
                               .scale = scale ? *(const float *)syn_data(scale) : 1};
   SYN_TRY(read_column_values("scales", scales, weights->cols, &product.scales));
   SYN_TRY(read_column_values("bias", bias, weights->cols, &product.bias));

@@ -1,0 +1,90 @@
+// Packs the constant filters of integer convolutions, and gives them the arithmetic that follows.
+import type { Tensor } from '../../core.ts';
+import type { Node, Operator, Value } from '../graph/graph.ts';
+import { integerConv } from '../kernels/integer-conv.ts';
+import { kernelOf } from '../operators/convolution.ts';
+import { packFilters, ratiosOf } from '../operators/integer-conv.ts';
+import { saturate } from '../operators/quantized.ts';
+import { windowsOf } from '../operators/windows.ts';
+import { constant, eitherWay, onlyFrom } from './match.ts';
+import type { Replacement, Rewrites } from './rewrite.ts';
+
+const FP32 = 1;
+const OP = 'IntegerConv';
+
+// The places of the inputs that apply to the sums, in the order in which they do.
+const [OFFSETS, SCALES, BIAS] = [3, 4, 5];
+
+/** As a vector, if it varies along the filters alone when it broadcasts against the result. */
+function byFilter(operand: Tensor | undefined, rank: number, filters: number): Tensor | undefined {
+  const extra = rank - (operand?.ndim ?? Infinity);
+  const fits = (size: number, i: number) => size === 1 || (extra + i === 1 && size === filters);
+  return extra >= 0 && operand?.shape.every(fits) ? operand.flatten().expand([filters]) : undefined;
+}
+
+/** The kernel applies the operands up to the first that has another shape. */
+const operator: Operator = ([x, packed, zero, ...operands], attributes) => {
+  const { N: filters = 0, kernel_shape = [] } = attributes;
+  const vectors = operands.map((operand) => byFilter(operand, x.ndim, filters));
+  const misfit = operands.findIndex((operand, i) => operand && !vectors[i]);
+  const taken = misfit < 0 ? operands.length : misfit;
+  const windows = windowsOf(x, kernel_shape, attributes);
+  let y = integerConv(x, packed, windows, zero, ...(vectors.slice(0, taken) as []));
+  const [offsets, scales, bias] = operands.map((each, i) => (i < taken ? undefined : each));
+  if (offsets) y = y.add(offsets);
+  if (scales) y = y.to('fp32').mul(scales);
+  return bias ? y.add(bias) : y;
+};
+
+function packed(node: Node, [x, w, zero, zeros]: (Value | undefined)[]): Replacement | undefined {
+  const { attributes } = node;
+  if (!w?.constant?.size || (zeros && !zeros.constant) || (attributes.group ?? 1) !== 1)
+    return undefined;
+  const kernel_shape = kernelOf(w.constant, attributes);
+  return {
+    op: OP,
+    operator,
+    inputs: [x, constant(packFilters(w.constant, zeros?.constant, attributes)), zero],
+    attributes: { ...attributes, kernel_shape, N: w.constant.shape[0] },
+  };
+}
+
+/** The same convolution with one more operand, unless it has that or a later one already. */
+function joined(conv: Node | undefined, place: number, operand: Value): Replacement | undefined {
+  if (!conv || conv.inputs.length > place) return undefined;
+  const inputs = [...Array.from({ length: place }, (_, i) => conv.inputs[i]), operand];
+  return { op: OP, operator, inputs, attributes: conv.attributes };
+}
+
+const requantizing: Operator = ([x, filters, zero, offsets, ...rest], attributes) => {
+  const [xScale, wScales, yScale, yZero] = rest;
+  const { N = 0, kernel_shape = [] } = attributes;
+  const windows = windowsOf(x, kernel_shape, attributes);
+  const ratios = ratiosOf(xScale, wScales, yScale, N);
+  return saturate(integerConv(x, filters, windows, zero, offsets, ratios), yZero, yZero.dtype);
+};
+
+export const integerConvolutions: Rewrites = {
+  ConvInteger: (node) => packed(node, node.inputs),
+  QLinearConv(node) {
+    const [x, xScale, xZero, w, wScales, wZeros, yScale, yZero, offsets] = node.inputs;
+    const conv = packed(node, [x, w, xZero, wZeros]);
+    const rest = [offsets, xScale, wScales, yScale, yZero];
+    return (
+      conv && { ...conv, op: node.op, operator: requantizing, inputs: [...conv.inputs, ...rest] }
+    );
+  },
+  Mul: (node, readersOf) =>
+    eitherWay(node, (floats, factor) => {
+      const cast = onlyFrom(floats, 'Cast', readersOf);
+      const sums = cast?.attributes.to === FP32 ? cast.inputs[0] : undefined;
+      return joined(onlyFrom(sums, OP, readersOf), SCALES, factor);
+    }),
+  Add: (node, readersOf) =>
+    eitherWay(node, (sums, term) => {
+      const conv = onlyFrom(sums, OP, readersOf);
+      if (!conv?.inputs[SCALES]) return joined(conv, OFFSETS, term);
+      // What is not constant is usually a residual, which other rewrites can do more with.
+      return term.constant && joined(conv, BIAS, term);
+    }),
+};
