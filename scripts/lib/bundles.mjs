@@ -115,6 +115,10 @@ function resolver(host, importsCore) {
     build.onLoad({ filter: /./, namespace: 'builtin' }, (found) => ({
       contents: builtinCode(found.path),
     }));
+    // It makes a TextDecoder as it is imported, and Jest's jsdom has no such global.
+    build.onLoad({ filter: /node_modules[/\\]pbf[/\\]/ }, (found) => ({
+      contents: `import { TextDecoder } from '#files';\n${fs.readFileSync(found.path, 'utf8')}`,
+    }));
     if (!importsCore) return;
     build.onResolve({ filter: /^[./]+core\.ts$/ }, () => ({
       path: `./core.${extensionOf(host)}`,
