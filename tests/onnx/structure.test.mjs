@@ -3,7 +3,7 @@ import assert from 'node:assert/strict';
 import { describe, it } from 'node:test';
 import { Tensor } from 'synor-tensor';
 import { readModel } from 'synor-tensor/onnx';
-import { buildModels, itMatchesRuntime } from './support.mjs';
+import { assertSame, buildModels, itMatchesRuntime } from './support.mjs';
 
 const LEAST = -(2n ** 63n);
 const MOST = 2n ** 63n - 1n;
@@ -36,6 +36,11 @@ function single(opset, op, given, outputs = 'y') {
     feeds,
   };
 }
+
+const modelsOf = (cases) =>
+  buildModels(cases.map(({ graph, opset }) => ({ graph, opset }))).map(({ bytes }) =>
+    readModel(bytes),
+  );
 
 const slice = (shape, ...lists) => single(13, 'Slice', [shape, ...lists.map((x) => x && ints(x))]);
 const pad = (mode, shape, pads) => single(19, `Pad<mode="${mode}">`, [shape, ints(pads)]);
@@ -139,6 +144,23 @@ describe('indices', () =>
     single(11, 'Unique<sorted=0, axis=1>', [places([2, 12], 1)], 'y, first, inverse, counts'),
   ]));
 
+it('scatters a mean whose sum would overflow, and rounds integers down', () => {
+  const rows = [
+    ['int64', [MOST, LEAST], [MOST, MOST - 1n, LEAST + 1n], [MOST - 1n, LEAST]],
+    ['int8', [127, -128], [127, 127, 1], [127, -64]],
+    ['fp64', [2 ** 1023, 1], [2 ** 1023, 2 ** 1022, -Infinity], [(2 ** 1023 / 6) * 5, -Infinity]],
+  ];
+  const cases = rows.map(([dtype, data, updates]) => {
+    const [x, given] = [data, updates].map((values) => () => Tensor.from(values, dtype));
+    return single(29, 'ScatterElements<reduction="mean">', [x, ints([0, 0, 1]), given]);
+  });
+  for (const [i, model] of modelsOf(cases).entries()) {
+    const [dtype, , , expected] = rows[i];
+    const { y } = model.run(cases[i].feeds());
+    assertSame(y, Tensor.from(expected, dtype), { rtol: 1e-15, atol: 0 }, dtype);
+  }
+});
+
 describe('bad input', () => {
   const faults = [
     [/index 3/, 'Gather', [[3], ints(3)]],
@@ -146,7 +168,11 @@ describe('bad input', () => {
     [/index 3/, 'GatherND', [[2, 3], ints([[0, 3]])]],
     [/do not suit/, 'GatherND', [[2], ints([[0, 0]])]],
     [/must have shape \[1,3\]/, 'ScatterND', [[2, 3], ints([[0]]), [3]]],
-    [/reduction 'mean' is not supported/, 'ScatterND<reduction="mean">', [[2], ints([[0]]), [1]]],
+    [
+      /reduction 'median' is not supported/,
+      'ScatterND<reduction="median">',
+      [[2], ints([[0]]), [1]],
+    ],
     [/twice/, 'Unsqueeze', [[2], ints([0, -3])]],
     [/twice/, 'Slice', [[2], ints([0, 0]), ints([1, 1]), ints([0, -1])]],
     [/step/, 'Slice', [[2], ints([0]), ints([1]), ints([0]), ints([0])]],
@@ -158,7 +184,7 @@ describe('bad input', () => {
     [/index/, 'ReverseSequence', [[2, 1], ints([3])]],
   ];
   const cases = faults.map(([, op, given]) => single(18, op, given));
-  const models = buildModels(cases.map(({ feeds: _, ...rest }) => rest));
+  const models = modelsOf(cases);
   for (const [i, { name, feeds }] of cases.entries())
-    it(name, () => assert.throws(() => readModel(models[i].bytes).run(feeds()), faults[i][0]));
+    it(name, () => assert.throws(() => models[i].run(feeds()), faults[i][0]));
 });

@@ -4,6 +4,7 @@ import { compress, index, indexPut, unique } from '../../numpy/index.ts';
 import type { Operator, Operators } from '../graph/graph.ts';
 import { choose, invalid } from '../refuse.ts';
 import { areSame, axisIn, countAlong, numberOf, productOf } from '../values.ts';
+import { PLACINGS } from './placing.ts';
 
 /** The tuples along the last axis of `indices`, as one tensor of indices for each axis of `x`. */
 function columnsOf(x: Tensor, indices: Tensor, batchRank = 0): Tensor[] {
@@ -18,38 +19,6 @@ function columnsOf(x: Tensor, indices: Tensor, batchRank = 0): Tensor[] {
     ...Array.from({ length: depth }, (_, i) => indices.slice('...', i)),
   ];
 }
-
-/** A copy of the matrix `rows`, in which row `places[i]` has met row `i` of `updates`. */
-type Placing = (rows: Tensor, places: Tensor, updates: Tensor) => Tensor;
-
-const overwrite: Placing = (rows, places, updates) => indexPut(rows.clone(), [places], updates);
-
-/** Sorts the updates by place, and scans each run by doubling. A run's last is written last. */
-const combining =
-  (op: 'mul' | 'minimum' | 'maximum'): Placing =>
-  (rows, places, updates) => {
-    const order = places.argsort();
-    const sorted = places.take(order);
-    const totals = updates.take(order);
-    for (let gap = 1; gap < sorted.size; gap *= 2) {
-      const [earlier, later] = [{ stop: -gap }, { start: gap }];
-      const isRun = sorted.slice(earlier).eq(sorted.slice(later)).unsqueeze(1);
-      if (!isRun.any().item()) break;
-      const tail = totals.slice(later);
-      const joined = tail[op](totals.slice(earlier));
-      Tensor.where(isRun, joined, tail, { out: tail });
-      joined.dispose();
-    }
-    return overwrite(rows, sorted, rows.take(sorted)[op](totals));
-  };
-
-const PLACINGS: Record<string, Placing> = {
-  none: overwrite,
-  add: (rows, places, updates) => rows.indexAdd(places, updates),
-  mul: combining('mul'),
-  min: combining('minimum'),
-  max: combining('maximum'),
-};
 
 function requireShape(updates: Tensor, shape: readonly number[]): void {
   if (!areSame(updates.shape, shape))
