@@ -62,18 +62,29 @@ export interface Graph {
   nodes: Node[];
 }
 
-export const subgraphsOf = ({ attributes: { body, then_branch, else_branch } }: Node): Graph[] =>
-  [body, then_branch, else_branch].filter((graph) => graph !== undefined);
+// Every pass asks of every node, and most have none.
+const NO_GRAPHS: readonly Graph[] = [];
+
+export const subgraphsOf = ({
+  attributes: { body, then_branch, else_branch },
+}: Node): readonly Graph[] =>
+  body || then_branch || else_branch
+    ? [body, then_branch, else_branch].filter((graph) => graph !== undefined)
+    : NO_GRAPHS;
 
 /** The nodes of a graph, and of those inside it. */
 export const allNodes = ({ nodes }: Graph): Node[] =>
   nodes.flatMap((node) => [...subgraphsOf(node).flatMap(allNodes), node]);
 
 /** What a node reads, with what its subgraphs take from outside. */
-export const readsOf = (node: Node): Value[] => [
-  ...node.inputs.filter((value) => value !== undefined),
-  ...subgraphsOf(node).flatMap(capturesOf),
-];
+export function readsOf(node: Node): readonly Value[] {
+  const { inputs } = node;
+  const own = inputs.every((value) => value !== undefined)
+    ? inputs
+    : inputs.filter((value) => value !== undefined);
+  const inner = subgraphsOf(node);
+  return inner.length ? own.concat(inner.flatMap(capturesOf)) : own;
+}
 
 /** What a graph reads and does not define: constants, and values of the graphs around it. */
 export function capturesOf({ inputs, nodes, outputs }: Graph): Value[] {

@@ -15,7 +15,7 @@ import { OPERATORS, OPSETS } from '../operators/index.ts';
 import { invalid } from '../refuse.ts';
 import { type Attributes, type Kind, NAMES } from './attributes.ts';
 import { Constants, literalOf } from './constants.ts';
-import type { Graph, Node, ValueType } from './graph.ts';
+import { type Graph, type Node, neededFor, type ValueType } from './graph.ts';
 import { inOrder } from './order.ts';
 import { type Bound, Scope } from './scope.ts';
 
@@ -187,7 +187,7 @@ class Linker {
       value.type ??= this.#type(type);
       return value;
     });
-    return { inputs, nodes, outputs };
+    return { inputs, nodes: neededFor(nodes, outputs), outputs };
   }
 }
 

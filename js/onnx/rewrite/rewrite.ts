@@ -42,10 +42,10 @@ class Pass {
   readonly #substitutes = new Map<Value | undefined, Value>();
   readonly #readersOf: Readers = (value) => this.#readers.get(value) ?? [];
 
-  constructor(
-    root: Graph,
-    readonly rewrites: Rewrites,
-  ) {
+  /** If not, its readers serve the next pass too. */
+  hasChanged = false;
+
+  constructor(root: Graph) {
     this.#enter(root);
   }
 
@@ -88,6 +88,7 @@ class Pass {
       return (Array.isArray(found) ? found : found?.inputs)?.map((value) => value?.constant);
     });
     if (!found) return;
+    this.hasChanged = true;
     if (Array.isArray(found)) {
       for (const [i, output] of node.outputs.entries()) {
         if (!output) continue;
@@ -102,24 +103,29 @@ class Pass {
     this.#unread(before, node);
   }
 
-  over(graph: Graph): void {
+  over(graph: Graph, rewrites: Rewrites): void {
     const current = <T extends Value | undefined>(value: T): Value | T =>
       this.#substitutes.get(value) ?? value;
     for (const node of graph.nodes) {
-      node.inputs = node.inputs.map(current);
-      for (const inner of subgraphsOf(node)) this.over(inner);
-      const rewrite = this.rewrites[node.op] ?? this.rewrites['*'];
+      if (this.#substitutes.size) node.inputs = node.inputs.map(current);
+      for (const inner of subgraphsOf(node)) this.over(inner, rewrites);
+      const rewrite = rewrites[node.op] ?? rewrites['*'];
       try {
         if (rewrite) this.#offer(node, rewrite);
       } catch (cause) {
         throw placed(nameOfNode(node), cause);
       }
     }
+    if (!this.hasChanged) return;
     graph.outputs = graph.outputs.map((value) => current(value));
     graph.nodes = neededFor(graph.nodes, graph.outputs);
   }
 }
 
 export function rewrite(graph: Graph, passes: readonly Rewrites[]): void {
-  for (const rewrites of passes) new Pass(graph, rewrites).over(graph);
+  let pass: Pass | undefined;
+  for (const rewrites of passes) {
+    if (!pass || pass.hasChanged) pass = new Pass(graph);
+    pass.over(graph, rewrites);
+  }
 }
