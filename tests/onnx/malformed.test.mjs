@@ -166,6 +166,17 @@ it('lists all that a model lacks in one error', () => {
   });
 });
 
+it('does not fold constants that double at each node', () => {
+  const axis = attribute('axis', { 3: 0, 20: 2 });
+  const nodes = Array.from({ length: 40 }, (_, i) =>
+    node(`v${i + 1} = Concat(v${i}, v${i})`, axis),
+  );
+  readModel(
+    model({ nodes, weights: [tensor('v0', [1], FLOAT, floats([1]))], outputs: ['v40'] }),
+  ).dispose();
+  assert.ok(engineInfo().heapBytes < 2 ** 26);
+});
+
 const varied = (length) =>
   model({
     inputs: ['x'],
