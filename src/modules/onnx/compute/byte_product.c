@@ -37,16 +37,16 @@ void syn_flip_bytes(uint8_t *to, const uint8_t *from, ptrdiff_t count) {
 }
 
 static void widen(char *wide, const char *codes, ptrdiff_t depth, const int16_t *zeros) {
+  const v128_t zero[] = {wasm_v128_load(zeros), wasm_v128_load(zeros + 8)};
   for (const char *end = codes + depth * SYN_BYTE_COLS; codes != end;
        codes += SYN_BYTE_STEP, wide += 2 * SYN_BYTE_STEP) {
     SYN_UNROLL for (ptrdiff_t half = 0; half < 2; half++) {
-      const v128_t quads = wasm_v128_load(codes + half * SYN_VECTOR);
-      const v128_t pairs = wasm_i16x8_shuffle(quads, quads, 0, 2, 4, 6, 1, 3, 5, 7);
-      const v128_t zero = wasm_v128_load(zeros + 8 * half);
+      const char *from = codes + half * SYN_VECTOR;
+      const v128_t low = wasm_i16x8_load8x8(from), high = wasm_i16x8_load8x8(from + 8);
+      const v128_t later = wasm_i32x4_shuffle(low, high, 1, 3, 5, 7);
       char *to = wide + half * SYN_VECTOR;
-      wasm_v128_store(to, wasm_i16x8_sub(wasm_i16x8_extend_low_i8x16(pairs), zero));
-      wasm_v128_store(to + SYN_BYTE_STEP,
-                      wasm_i16x8_sub(wasm_i16x8_extend_high_i8x16(pairs), zero));
+      wasm_v128_store(to, wasm_i16x8_sub(syn_low_words(low, high), zero[half]));
+      wasm_v128_store(to + SYN_BYTE_STEP, wasm_i16x8_sub(later, zero[half]));
     }
   }
 }
@@ -95,27 +95,28 @@ static void sum_panel(const byte_job *job, syn_part strip, ptrdiff_t panel, int3
     add_outliers(product, facts, product->a + first, strip.rows, (uint32_t *)sums);
 }
 
-// Up to four elements of a vector that has `count` left, or zeros if there is none.
-SYN_INLINE syn_f32 four_of(const void *vector, ptrdiff_t col, ptrdiff_t count) {
-  if (!vector) return SYN_F32(0);
-  const float *first = (const float *)vector + col;
-  return count >= 4 ? syn_load(first) : syn_load_part(first, count, SYN_F32(0));
+// Sets `values` to a strip's part of `all`, or to `absent` if that is NULL.
+static void read_columns(syn_f32 *values, const void *all, syn_part strip, float absent) {
+  SYN_UNROLL for (ptrdiff_t i = 0; i < STRIP / 4; i++) values[i] = SYN_F32(absent);
+  if (all) syn_copy_bytes(values, (const float *)all + strip.col, 4 * strip.cols);
 }
 
-// Writes whole vectors, so `out` has room for columns up to a multiple of four.
+// Writes rows of a whole strip's width.
 static void finish(const syn_byte_product *product, syn_part strip, const workspace *space,
                    syn_window out) {
-  for (ptrdiff_t col = 0; col < strip.cols; col += 4) {
-    const ptrdiff_t at = strip.col + col, left = strip.cols - col;
-    const v128_t offsets = (v128_t)four_of(product->offsets, at, left);
-    const syn_f32 scales = four_of(product->scales, at, left) * product->scale;
-    const syn_f32 bias = product->bias ? four_of(product->bias, at, left) : SYN_F32(-0.0f);
-    const int32_t *sums = space->sums[col / SYN_BYTE_COLS] + col % SYN_BYTE_COLS;
-    const bool is_scaled = product->scales;
-    for (ptrdiff_t row = 0; row < strip.rows; row++) {
-      v128_t result = wasm_i32x4_add(wasm_v128_load(sums + row * SYN_BYTE_COLS), offsets);
-      if (is_scaled) result = (v128_t)((syn_f32)wasm_f32x4_convert_i32x4(result) * scales + bias);
-      wasm_v128_store(out.data + row * out.row_step + 4 * col, result);
+  syn_f32 offsets[STRIP / 4], scales[STRIP / 4], bias[STRIP / 4];
+  read_columns(offsets, product->offsets, strip, 0);
+  read_columns(scales, product->scales, strip, 0);
+  read_columns(bias, product->bias, strip, -0.0f);
+  for (ptrdiff_t i = 0; i < STRIP / 4; i++) scales[i] *= product->scale;
+  const bool is_scaled = product->scales;
+  for (ptrdiff_t row = 0; row < strip.rows; row++) {
+    const int32_t *sums = space->sums[0] + row * SYN_BYTE_COLS;
+    SYN_UNROLL for (ptrdiff_t i = 0; i < STRIP / 4; i++) {
+      const char *four = (const char *)sums + i / 2 * sizeof *space->sums + i % 2 * SYN_VECTOR;
+      v128_t sum = wasm_i32x4_add(wasm_v128_load(four), (v128_t)offsets[i]);
+      if (is_scaled) sum = (v128_t)((syn_f32)wasm_f32x4_convert_i32x4(sum) * scales[i] + bias[i]);
+      wasm_v128_store(out.data + row * out.row_step + i * SYN_VECTOR, sum);
     }
   }
 }
@@ -127,8 +128,9 @@ static void run_strip(const byte_job *job, syn_part strip, workspace *space) {
   syn_window out = syn_window_at(product->out, strip.row, strip.col);
   out.data += strip.batch * product->out_line_step;
   const syn_window results = {(char *)space->results, (ptrdiff_t)4 * STRIP, 4};
-  finish(product, strip, space, results);
-  syn_copy_2d(out, results, strip.rows, strip.cols, 4);
+  const bool is_direct = strip.cols == STRIP && out.col_step == 4;
+  finish(product, strip, space, is_direct ? out : results);
+  if (!is_direct) syn_copy_2d(out, results, strip.rows, strip.cols, 4);
 }
 
 static void run_part(const void *context, ptrdiff_t task, char *scratch) {
@@ -173,7 +175,7 @@ syn_status syn_multiply_bytes_with(const syn_byte_product *product, syn_byte_dot
   syn_tensor staged = {0};
   SYN_TRY(prepare(&job, dot, &staged));
   job.partition =
-      (syn_partition){product->lines, product->rows, weights->cols, SYN_BYTE_ROWS, 16, 2, 2};
+      (syn_partition){product->lines, product->rows, weights->cols, SYN_BYTE_ROWS, STRIP, 2, 2};
   const syn_work work = (syn_work)product->lines * (product->rows + 1) * weights->cols *
                         (weights->taps * weights->depth + 16) / 64;
   const syn_status status = syn_run_tasks(syn_partition_cut(&job.partition, syn_workers_for(work)),

@@ -60,8 +60,8 @@ static void lay_out(const void *context, ptrdiff_t strip, char *columns) {
   }
 }
 
-// Whether any of the 8 lanes of 16 bits at `codes` passes a limit in `steps` steps.
-SYN_INLINE bool may_overflow(const int8_t *codes, ptrdiff_t steps, v128_t zeros) {
+// A bit for each of the 8 lanes of 16 bits at `codes` that passes a limit in `steps` steps.
+SYN_INLINE uint32_t find_overflows(const int8_t *codes, ptrdiff_t steps, v128_t zeros) {
   v128_t total = wasm_i32x4_splat(0), most = total;
   for (ptrdiff_t step = 0; step < steps; step++) {
     const v128_t both = wasm_v128_load(codes + step * SYN_BYTE_STEP);
@@ -71,7 +71,7 @@ SYN_INLINE bool may_overflow(const int8_t *codes, ptrdiff_t steps, v128_t zeros)
     total = wasm_i16x8_add(total, pair);
     most = wasm_i16x8_max(most, pair);
   }
-  return wasm_v128_any_true(wasm_i16x8_gt(most, wasm_i16x8_splat(PAIR_LIMIT)) |
+  return wasm_i16x8_bitmask(wasm_i16x8_gt(most, wasm_i16x8_splat(PAIR_LIMIT)) |
                             wasm_i16x8_gt(total, wasm_i16x8_splat(SPAN_LIMIT)));
 }
 
@@ -105,8 +105,9 @@ static ptrdiff_t sift(const syn_byte_weights *weights, ptrdiff_t panel, syn_outl
     int8_t *codes = first + place * SYN_BYTE_COLS;
     steps = syn_min(weights->span, padded - place % padded) / 4;
     for (ptrdiff_t half = 0; half < 16; half += 8) {
-      if (!may_overflow(codes + 2 * half, steps, wasm_v128_load(zeros + half))) continue;
-      for (ptrdiff_t lane = half; lane < half + 8; lane++) {
+      uint32_t lanes = find_overflows(codes + 2 * half, steps, wasm_v128_load(zeros + half));
+      for (; lanes; lanes &= lanes - 1) {
+        const ptrdiff_t lane = half + __builtin_ctz(lanes);
         uint32_t chosen = choose_outliers(codes + 2 * lane, steps, zeros[lane]);
         for (; chosen; chosen &= chosen - 1, count++) {
           if (!room) continue;
@@ -124,13 +125,13 @@ static ptrdiff_t sift(const syn_byte_weights *weights, ptrdiff_t panel, syn_outl
 // A longer span saves less, so it may cost fewer outliers. Panels that run well ahead of their
 // share end the count early.
 static bool suits_span(const syn_byte_weights *weights, ptrdiff_t panels) {
-  const ptrdiff_t chunks = weights->span / SYN_BYTE_CHUNK;
+  const ptrdiff_t cost = weights->span > SYN_BYTE_CHUNK ? 6 * weights->span / SYN_BYTE_CHUNK : 1;
   const ptrdiff_t places = weights->taps * syn_padded_depth(weights);
   const ptrdiff_t share = places * SYN_BYTE_COLS / WEIGHTS_PER_OUTLIER;
   int64_t count = 0;
   for (ptrdiff_t panel = 0; panel < panels; panel++) {
-    count += sift(weights, panel, NULL) * chunks * chunks;
-    if (count > (int64_t)share * syn_min(panels, 2 * panel + 2)) return false;
+    count += (int64_t)sift(weights, panel, NULL) * cost;
+    if (count > (int64_t)share * syn_min(panels, 2 * panel + 4)) return false;
   }
   return places <= PLACES;
 }

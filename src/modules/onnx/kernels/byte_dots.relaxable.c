@@ -37,7 +37,8 @@ static syn_byte_dot probe(void) {
   return saturates ? SYN_BYTE_DOT_SATURATING : SYN_BYTE_DOT_NONE;
 }
 
-typedef enum method { WORDS, BYTES, SPANS } method;
+// CHUNKS is SPANS of the shortest length, with no inner loop.
+typedef enum method { WORDS, BYTES, SPANS, CHUNKS } method;
 typedef v128_t tile[SYN_BYTE_ROWS][2];
 
 #define EACH_SUM(i, j)                                                                             \
@@ -72,16 +73,16 @@ SYN_INLINE void add_steps(method how, tile sums, ptrdiff_t rows, const char *a, 
         add_step(how, sums, rows, each, panel, step);
     a += 4 * steps;
     panel += steps * SYN_BYTE_STEP;
-  } while (panel != end);
+  } while (!(how == CHUNKS && HAS_BYTE_DOT) && panel != end);
 }
 
 SYN_INLINE void multiply_tile(method how, const syn_byte_run *run, ptrdiff_t row, ptrdiff_t rows) {
-  const ptrdiff_t row_step = run->row_step, span = run->span;
+  const ptrdiff_t row_step = run->row_step, span = how == CHUNKS ? SYN_BYTE_CHUNK : run->span;
   const char *a = run->a + row * row_step, *panel = run->panel;
   const char *end = panel + run->bytes * SYN_BYTE_COLS;
   int32_t *totals = run->sums + row * SYN_BYTE_COLS;
   tile sums;
-  if (how != SPANS) {
+  if (how == WORDS || how == BYTES) {
     EACH_SUM(i, j) sums[i][j] = wasm_v128_load(totals + 8 * i + 4 * j);
     add_steps(how, sums, rows, a, row_step, panel, end);
     EACH_SUM(i, j) wasm_v128_store(totals + 8 * i + 4 * j, sums[i][j]);
@@ -89,8 +90,10 @@ SYN_INLINE void multiply_tile(method how, const syn_byte_run *run, ptrdiff_t row
   }
   const v128_t ones = syn_held(0x00010001);
   for (const char *starts = run->starts;; starts += SYN_BYTE_STEP, a += span) {
-    const char *stop = panel + syn_min(span * SYN_BYTE_COLS, end - panel);
-    EACH_SUM(i, j) sums[i][j] = syn_load_in_order(starts + j * SYN_VECTOR);
+    const char *stop =
+        panel + (how == CHUNKS ? span * SYN_BYTE_COLS : syn_min(span * SYN_BYTE_COLS, end - panel));
+    const v128_t first[] = {syn_load_in_order(starts), syn_load_in_order(starts + SYN_VECTOR)};
+    EACH_SUM(i, j) sums[i][j] = first[j];
     add_steps(how, sums, rows, a, row_step, panel, stop);
     EACH_SUM(i, j) {
       int32_t *total = totals + 8 * i + 4 * j;
@@ -125,7 +128,10 @@ static void spans(const syn_byte_run *run) {
     wasm_v128_store(starts, low);
     wasm_v128_store(starts + SYN_VECTOR, high);
   }
-  multiply(SPANS, run);
+  if (run->span == SYN_BYTE_CHUNK)
+    multiply(CHUNKS, run);
+  else
+    multiply(SPANS, run);
 }
 
 const syn_byte_kernel_set syn_byte_kernels = {probe, words, bytes, spans};
