@@ -6,6 +6,7 @@ import { gates } from './gates.ts';
 import { integerConvolutions } from './integer-conv.ts';
 import { integerProducts, scaledIntegerProducts } from './integers.ts';
 import type { Rewrites } from './rewrite.ts';
+import { sizeLists } from './sizes.ts';
 
 export const PASSES: readonly Rewrites[] = [
   folding,
@@ -14,4 +15,5 @@ export const PASSES: readonly Rewrites[] = [
   scaledIntegerProducts,
   integerProducts,
   integerConvolutions,
+  sizeLists,
 ];

@@ -10,7 +10,8 @@ const MOST_KEPT = 1024;
 const MOST_COMPARED = 16;
 
 /** These read nothing of their input but its shape. */
-export const isMeasure = ({ op }: Node): boolean => op === 'Shape' || op === 'Size';
+export const isMeasure = ({ op }: Node): boolean =>
+  op === 'Shape' || op === 'Size' || op === 'Sizes';
 
 const isSmall = (datum: Datum | undefined): datum is Tensor =>
   !!datum && !Array.isArray(datum) && datum.size <= MOST_KEPT;
