@@ -107,3 +107,17 @@ describe('a product with narrow weights', () => {
     },
   ]);
 });
+
+describe('a lookup in a narrow table', () => {
+  const lookUp = (name, shape, ops) => ({
+    name,
+    graph: '(int64[L] i) => (float[L, N] y) { t = DequantizeLinear(b, s, z) y = Gather(t, i) }',
+    weights: () => ({ b: bytes([K, N]), s: scales(shape), z: bytes(shape) }),
+    feeds: () => ({ i: Tensor.from([3, -1, 0], 'int64') }),
+    ops,
+  });
+  itMatchesRuntime([
+    lookUp('decodes only its rows', [], ['NarrowGather']),
+    lookUp('decodes all where the scales are many', [N], ['DequantizeLinear', 'Gather']),
+  ]);
+});

@@ -6,7 +6,7 @@ import { checkDepth, laidOut } from '../operators/coded.ts';
 import { joinDigits, padLast } from '../operators/packing.ts';
 import { areSame } from '../values.ts';
 import { constant, producerOf } from './match.ts';
-import type { Replacement, Rewrites } from './rewrite.ts';
+import type { Replacement, Rewrite, Rewrites } from './rewrite.ts';
 
 const FP32 = 1;
 
@@ -70,7 +70,21 @@ function withHalves(
   return { op: 'HalfMatMul', operator, inputs: [x, inputs[0]] };
 }
 
+/** Only the rows that are picked from a table are widened. */
+const gatherFirst: Rewrite = ({ operator: gather, attributes, inputs: [table, indices] }) => {
+  const widening = producerOf(table, 'DequantizeLinear', 'Cast');
+  const [narrow, ...rest] = widening?.inputs ?? [];
+  if (!widening || !narrow?.constant || rest.some((value) => value && value.constant?.size !== 1))
+    return undefined;
+  const operator: Operator = ([codes, places, ...others], _, context) => {
+    const picked = gather([codes, places] as never, attributes, context);
+    return widening.operator([picked, ...others] as never, widening.attributes, context);
+  };
+  return { op: 'NarrowGather', operator, inputs: [narrow, indices, ...rest] };
+};
+
 export const narrowWeights: Rewrites = {
+  Gather: gatherFirst,
   MatMul({ inputs: [x, weight] }) {
     const turn = producerOf(weight, 'Transpose');
     if (!x || !areSame(turn?.attributes.perm ?? [1, 0], [1, 0])) return undefined;

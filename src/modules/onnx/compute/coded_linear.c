@@ -6,7 +6,7 @@
 #include "parallel/parallel.h"
 
 enum {
-  FEW_TOKENS = 4, // up to here, dot products with the codes beat decoding them
+  FEW_TOKENS = 8, // up to here, dot products with the codes beat decoding them
   STRIP = 16,     // rows of weights that every token passes while they are in the cache
 };
 
