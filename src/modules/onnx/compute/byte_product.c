@@ -57,10 +57,10 @@ static void add_outliers(const syn_byte_product *product, const syn_byte_panel *
   const ptrdiff_t padded = syn_padded_depth(product->weights), row_step = product->row_step;
   const int32_t zero = product->zero;
   for (const syn_outlier *end = outlier + facts->outliers; outlier != end; outlier++) {
-    const uint8_t *column =
-        a + product->tap_offsets[outlier->place / padded] + outlier->place % padded;
-    const int32_t value = outlier->value;
-    uint32_t *sum = sums + outlier->col;
+    const ptrdiff_t place = outlier->chunk * SYN_BYTE_CHUNK + (outlier->rest >> 3 & 15);
+    const uint8_t *column = a + product->tap_offsets[place / padded] + place % padded;
+    const int32_t value = outlier->rest >> 7;
+    uint32_t *sum = sums + (outlier->rest & 7);
     for (ptrdiff_t row = 0; row < rows; row++)
       sum[row * SYN_BYTE_COLS] += (uint32_t)((column[row * row_step] - zero) * value);
   }
@@ -113,7 +113,7 @@ static void finish(const syn_byte_product *product, syn_part strip, const worksp
   for (ptrdiff_t row = 0; row < strip.rows; row++) {
     const int32_t *sums = space->sums[0] + row * SYN_BYTE_COLS;
     SYN_UNROLL for (ptrdiff_t i = 0; i < STRIP / 4; i++) {
-      const char *four = (const char *)sums + i / 2 * sizeof *space->sums + i % 2 * SYN_VECTOR;
+      const int32_t *four = sums + i / 2 * PASS_ROWS * SYN_BYTE_COLS + i % 2 * 4;
       v128_t sum = wasm_i32x4_add(wasm_v128_load(four), (v128_t)offsets[i]);
       if (is_scaled) sum = (v128_t)((syn_f32)wasm_f32x4_convert_i32x4(sum) * scales[i] + bias[i]);
       wasm_v128_store(out.data + row * out.row_step + i * SYN_VECTOR, sum);

@@ -113,7 +113,8 @@ static ptrdiff_t sift(const syn_byte_weights *weights, ptrdiff_t panel, syn_outl
           if (!room) continue;
           const ptrdiff_t i = __builtin_ctz(chosen), k = place + i / 2 * 4 + lane % 2 * 2 + i % 2;
           int8_t *code = codes + 2 * lane + i / 2 * SYN_BYTE_STEP + i % 2;
-          room[count] = (syn_outlier){(unsigned)k, (unsigned)lane / 2, *code - zeros[lane]};
+          const ptrdiff_t rest = (ptrdiff_t)(*code - zeros[lane]) * 128 + k % 16 * 8 + lane / 2;
+          room[count] = (syn_outlier){(uint16_t)(k / SYN_BYTE_CHUNK), (int16_t)rest};
           *code = (int8_t)zeros[lane];
         }
       }

@@ -8,9 +8,8 @@
 #include <synor/tensor.h>
 
 typedef struct syn_outlier {
-  unsigned place : 20; // along the padded depths of all taps
-  unsigned col : 3;
-  signed value : 9;
+  uint16_t chunk; // along the padded depths of all taps
+  int16_t rest;   // the value times 128, the place in that chunk times 8, and the column
 } syn_outlier;
 
 // What there is to know of a panel besides its codes.
