@@ -76,6 +76,10 @@ export const activations: Operators = {
   Mish: widened(([x]) => x.mul(softplus(x).tanh())),
   Swish: widened(([x], attributes) => swish(x, attributes)),
   Gelu: ([x], attributes) => gelu(x, attributes),
+  'com.microsoft.Gelu': ([x]) => gelu(x, {}),
+  'com.microsoft.BiasGelu': ([x, bias]) => gelu(x.add(bias), {}),
+  'com.microsoft.FastGelu': ([x, bias]) => gelu(bias ? x.add(bias) : x, { approximate: 'tanh' }),
+  'com.microsoft.QuickGelu': widened(([x], { alpha = 1.702 }) => swish(x, { alpha })),
   SwiGLU: gated(swish),
   GeGLU: gated(gelu),
 

@@ -12,6 +12,7 @@ import { indexing } from './indexing.ts';
 import { integerConvolution } from './integer-conv.ts';
 import { integers } from './integers.ts';
 import { losses } from './losses.ts';
+import { norms } from './norms.ts';
 import { packing } from './packing.ts';
 import { patterns } from './patterns.ts';
 import { pooling } from './pooling.ts';
@@ -26,6 +27,7 @@ import { sampling } from './sampling.ts';
 import { sequences } from './sequences.ts';
 import { shapes } from './shapes.ts';
 import { signal } from './signal.ts';
+import { stateful } from './stateful.ts';
 
 /** Of the default domain. */
 export const OPSETS = { oldest: 7, newest: 29 };
@@ -45,6 +47,7 @@ export const OPERATORS: Operators<never> = Object.assign(
   integerConvolution,
   integers,
   losses,
+  norms,
   packing,
   patterns,
   pooling,
@@ -59,6 +62,7 @@ export const OPERATORS: Operators<never> = Object.assign(
   sequences,
   shapes,
   signal,
+  stateful,
 );
 
 const DRAWS = /^(Random|Bernoulli|Multinomial|Dropout)/;

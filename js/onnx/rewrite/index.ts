@@ -1,15 +1,21 @@
 // The passes, in the order in which they run.
 
+import { gatedActivations } from './activations.ts';
+import { writtenOutAttention } from './attention.ts';
 import { narrowWeights } from './coded.ts';
 import { folding } from './fold.ts';
 import { gates } from './gates.ts';
 import { integerConvolutions } from './integer-conv.ts';
 import { integerProducts, scaledIntegerProducts } from './integers.ts';
+import { writtenOutNorms } from './norms.ts';
 import type { Rewrites } from './rewrite.ts';
 import { sizeLists } from './sizes.ts';
 
 export const PASSES: readonly Rewrites[] = [
   folding,
+  gatedActivations,
+  writtenOutNorms,
+  writtenOutAttention,
   narrowWeights,
   gates,
   scaledIntegerProducts,
