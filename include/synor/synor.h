@@ -38,5 +38,6 @@
 #include <synor/statistics.h>
 #include <synor/threads.h>
 #include <synor/view.h>
+#include <synor/vocoder.h>
 
 #endif

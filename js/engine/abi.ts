@@ -92,6 +92,12 @@ export const Transform = {
   ihfft: 5,
 } as const;
 
+export const Scaling = {
+  backward: 0,
+  ortho: 1,
+  forward: 2,
+} as const;
+
 export const UnaryFunction = {
   log10: 0,
   exp2: 1,
@@ -222,6 +228,9 @@ export const Area = {
   frame: 4096,
   transfer: 32768,
 } as const;
+
+export const packSliding = (fields: { size: number; stride: number; dilation: number; before: number; after: number }): number[] =>
+  [fields.size, fields.stride, fields.dilation, fields.before, fields.after];
 
 export const packConvOptions = (fields: { stride: readonly number[]; padding: readonly number[]; dilation: readonly number[]; groups: number; activation: number }): number[] =>
   [...fields.stride, ...fields.padding, ...fields.dilation, fields.groups, fields.activation];
@@ -445,4 +454,14 @@ export interface NumpyFunctions {
   syn_partition_at(a: number, kth: number, axis: number, out: number): number;
   syn_quantile(a: number, q: number, method: number, skipsNaN: number, options: number, out: number): number;
   syn_searchsorted(sorted: number, values: number, isRight: number, sorter: number, out: number): number;
+}
+
+export interface OnnxFunctions {
+  syn_coded_linear(x: number, codes: number, scales: number, zeros: number, bits: number, out: number): number;
+  syn_integer_conv(x: number, zero: number, packed: number, slidings: number, offsets: number, scales: number, bias: number, out: number): number;
+  syn_integer_linear(a: number, zero: number, packed: number, scale: number, scales: number, bias: number, out: number): number;
+  syn_onnx_relaxable_kernel(index: number): number;
+  syn_pack_integers(weights: number, zeros: number, packed: number): number;
+  syn_quantize_dynamically(x: number, codes: number, scale: number, zero: number): number;
+  syn_vocoder_conv(x: number, weight: number, bias: number, residual: number, dilation: number, slope: number, result: number, isFinite: number): number;
 }

@@ -4,6 +4,13 @@
 
 #include <synor/synor.h>
 
+_Static_assert(offsetof(syn_sliding, size) == 0, "");
+_Static_assert(offsetof(syn_sliding, stride) == 4, "");
+_Static_assert(offsetof(syn_sliding, dilation) == 8, "");
+_Static_assert(offsetof(syn_sliding, before) == 12, "");
+_Static_assert(offsetof(syn_sliding, after) == 16, "");
+_Static_assert(sizeof(syn_sliding) == 20, "");
+
 _Static_assert(offsetof(syn_conv_options, stride) == 0, "");
 _Static_assert(offsetof(syn_conv_options, padding) == 8, "");
 _Static_assert(offsetof(syn_conv_options, dilation) == 16, "");

@@ -4,7 +4,7 @@ import * as nn from '../../nn/index.ts';
 import type { Operators } from '../graph/graph.ts';
 import { invalid, refuse, required } from '../refuse.ts';
 import { perChannel } from './convolution.ts';
-import { narrowed, widened } from './pooling.ts';
+import { workingDtype } from './precision.ts';
 
 const KEEP = { keepDims: true };
 
@@ -30,22 +30,21 @@ export const channelNorms: Operators = {
     if (isUsual && !training_mode && [x, ...vectors].every(({ dtype }) => dtype !== 'fp64'))
       return nn.batchNorm(x, vectors[2], vectors[3], vectors[0], vectors[1], { eps: epsilon });
     const [scale, bias, mean, variance] = vectors.map((each) =>
-      widened(isUsual ? perChannel(each, x) : each),
+      (isUsual ? perChannel(each, x) : each).to(workingDtype(x)),
     );
     const own = training_mode
       ? momentsOf(
-          widened(x),
+          x.to(workingDtype(x)),
           [...x.shape.keys()].filter((axis) => axis !== 1),
         )
       : { mean, variance, centred: x.sub(mean) };
     const moved = (running: Tensor, batch: Tensor) =>
-      narrowed(
-        widened(running)
-          .mul(momentum)
-          .add(batch.flatten().mul(1 - momentum)),
-        running,
-      );
-    const y = narrowed(own.centred.div(own.variance.add(epsilon).sqrt()).mul(scale).add(bias), x);
+      running
+        .to(workingDtype(running))
+        .mul(momentum)
+        .add(batch.flatten().mul(1 - momentum))
+        .to(running.dtype);
+    const y = own.centred.div(own.variance.add(epsilon).sqrt()).mul(scale).add(bias).to(x.dtype);
     return training_mode ? [y, moved(vectors[2], own.mean), moved(vectors[3], own.variance)] : y;
   },
   InstanceNormalization: ([x, scale, bias], { epsilon = 1e-5 }) =>
@@ -63,31 +62,31 @@ export const channelNorms: Operators = {
     return groupNorm(x, groups, scale, bias, epsilon);
   },
   MeanVarianceNormalization([x], { axes = [0, 2, 3], epsilon = 1e-9 }) {
-    const { centred, variance } = momentsOf(widened(x), axes);
-    return narrowed(centred.div(variance.sqrt().add(epsilon)), x);
+    const { centred, variance } = momentsOf(x.to(workingDtype(x)), axes);
+    return centred.div(variance.sqrt().add(epsilon)).to(x.dtype);
   },
   LpNormalization([x], { axis = -1, p = 2 }) {
     if (p !== 1 && p !== 2) invalid(`p must be 1 or 2, not ${p}`);
-    const wide = widened(x);
+    const wide = x.to(workingDtype(x));
     const norms = p === 1 ? wide.abs().sum(axis, KEEP) : wide.norm(axis, KEEP);
-    return narrowed(wide.div(Tensor.where(norms.eq(0), 1, norms)), x);
+    return wide.div(Tensor.where(norms.eq(0), 1, norms)).to(x.dtype);
   },
   LRN([x], { alpha = 1e-4, beta = 0.75, bias = 1, size: given }) {
     const size = required(given, 'size');
     const reach = [Math.floor((size - 1) / 2), Math.ceil((size - 1) / 2)];
-    const squares = widened(x)
+    const squares = x
+      .to(workingDtype(x))
       .square()
       .pad(x.shape.map((_, axis) => (axis === 1 ? reach : [0, 0])));
-    return narrowed(
-      x.mul(
+    return x
+      .mul(
         squares
           .unfold(1, size)
           .sum(-1)
           .mul(alpha / size)
           .add(bias)
           .pow(-beta),
-      ),
-      x,
-    );
+      )
+      .to(x.dtype);
   },
 };

@@ -2,8 +2,8 @@
 import type { Tensor } from '../../core.ts';
 import * as nn from '../../nn/index.ts';
 import type { Attributes } from '../graph/attributes.ts';
-import type { Operator, Operators } from '../graph/graph.ts';
-import { invalid } from '../refuse.ts';
+import type { Operators } from '../graph/graph.ts';
+import { invalid, refuse } from '../refuse.ts';
 import { areSame, numbersOf } from '../values.ts';
 import {
   countOf,
@@ -50,7 +50,7 @@ const ofImage = ([down, across]: Window[]) =>
     padding: [down.before, across.before],
   }) as const;
 
-const isEven = ({ before, after }: Window) => before === after && before >= 0;
+const isEven = ({ before, after }: Window) => before === after;
 const bare = (window: Window): Window => ({ ...window, before: 0, after: 0 });
 
 const cropped = (x: Tensor, windows: Window[]): Tensor =>
@@ -131,17 +131,20 @@ function transposedWindows(x: Tensor, kernel: number[], attributes: Attributes):
   });
 }
 
-/** Conv, followed by an activation. */
-export const convWith =
-  (activation?: nn.ActivationName): Operator =>
-  ([x, weight, bias], attributes) => {
-    const windows = windowsOf(x, kernelOf(weight, attributes), attributes);
-    return convolve(x, windows, { weight, bias, groups: attributes.group ?? 1, activation });
-  };
+export function conv(
+  [x, weight, bias]: Tensor[],
+  attributes: Attributes,
+  activation?: nn.ActivationName,
+): Tensor {
+  if (x.dtype === 'fp64') refuse('Conv of fp64');
+  const windows = windowsOf(x, kernelOf(weight, attributes), attributes);
+  return convolve(x, windows, { weight, bias, groups: attributes.group ?? 1, activation });
+}
 
 export const convolution: Operators = {
-  Conv: convWith(),
+  Conv: (inputs, attributes) => conv(inputs, attributes),
   ConvTranspose: ([x, weight, bias], attributes) => {
+    if (x.dtype === 'fp64') refuse('ConvTranspose of fp64');
     const windows = transposedWindows(x, kernelOf(weight, attributes), attributes);
     return spread(x, windows, { weight, bias, groups: attributes.group ?? 1 });
   },

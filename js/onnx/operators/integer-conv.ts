@@ -5,7 +5,7 @@ import type { Operator, Operators } from '../graph/graph.ts';
 import { integerConv } from '../kernels/integer-conv.ts';
 import { packIntegers } from '../kernels/integers.ts';
 import { invalid } from '../refuse.ts';
-import { convWith, kernelOf, perChannel } from './convolution.ts';
+import { conv, kernelOf, perChannel } from './convolution.ts';
 import { saturate } from './quantized.ts';
 import { windowsOf } from './windows.ts';
 
@@ -31,7 +31,7 @@ const ConvInteger: Operator = ([x, w, zero, zeros], attributes, context) => {
     invalid(`input [${x.shape}] and weight [${w.shape}] do not make ${group} groups`);
   if (group > 1 && channels === 1 && w.size <= filters * EXACT_TAPS) {
     const weights = less(w, zeros?.reshape([-1, ...w.shape.slice(1).fill(1)]));
-    return (convWith()([less(x, zero), weights], attributes, context) as Tensor).to('int32');
+    return conv([less(x, zero), weights], attributes).to('int32');
   }
   const [ws, zs] = [w.split(group), zeros?.flatten().expand([filters]).split(group)];
   const parts = x

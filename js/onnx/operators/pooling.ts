@@ -5,6 +5,7 @@ import type { Attributes } from '../graph/attributes.ts';
 import type { Operators } from '../graph/graph.ts';
 import { invalid, required } from '../refuse.ts';
 import { numbersOf } from '../values.ts';
+import { suitsLayers, workingDtype } from './precision.ts';
 import {
   countOf,
   listedWindows,
@@ -37,7 +38,7 @@ function poolsOf(x: Tensor, attributes: Attributes) {
 /** Whether the layers' pools take this case. */
 const isUsual = (x: Tensor, windows: Window[]): boolean =>
   windows.length === 2 &&
-  /fp32|16/.test(x.dtype) &&
+  suitsLayers(x) &&
   windows.every(
     ({ size, dilation, before, after }) => dilation === 1 && before === after && 2 * before <= size,
   );
@@ -75,12 +76,6 @@ function placesOfLargest(x: Tensor, windows: Window[], isByColumn: boolean): Ten
   return places.to('int64');
 }
 
-/** Halves are added up as `fp32`. */
-export const widened = (x: Tensor): Tensor => (x.dtype.endsWith('16') ? x.to('fp32') : x);
-
-export const narrowed = (y: Tensor, { dtype }: Tensor): Tensor =>
-  y.dtype === dtype ? y : y.to(dtype);
-
 function averagePool(x: Tensor, attributes: Attributes): Tensor {
   const { listed, windows } = poolsOf(x, attributes);
   const counted = listed.map((each) =>
@@ -90,7 +85,7 @@ function averagePool(x: Tensor, attributes: Attributes): Tensor {
     ({ before, after }, i) => before <= counted[i].before && after <= counted[i].after,
   );
   if (isWhole && isUsual(x, windows)) return usual(nn.avgPool2d, x, windows);
-  const sums = reduced(widened(x), windows, 'sum', 0);
+  const sums = reduced(x.to(workingDtype(x)), windows, 'sum', 0);
   const counts = windows.reduce(
     (product, window, i) => {
       const length = x.shape[2 + i];
@@ -100,13 +95,15 @@ function averagePool(x: Tensor, attributes: Attributes): Tensor {
     },
     Tensor.ones([], sums.dtype),
   );
-  return narrowed(sums.div(counts), x);
+  return sums.div(counts).to(x.dtype);
 }
 
 const overPlanes = (x: Tensor) => [sidesOf(x).map((_, i) => 2 + i), { keepDims: true }] as const;
 
 const lpNorm = (x: Tensor, p: number, sum: (powers: Tensor) => Tensor): Tensor =>
-  narrowed(sum(widened(x).abs().pow(p)).pow(1 / p), x);
+  sum(x.to(workingDtype(x)).abs().pow(p))
+    .pow(1 / p)
+    .to(x.dtype);
 
 export const pooling: Operators = {
   MaxPool([x], attributes, { wanted }) {

@@ -3,7 +3,6 @@ import { scope, Tensor } from '../../core.ts';
 import type { Operators } from '../graph/graph.ts';
 import { choose, invalid } from '../refuse.ts';
 import { areSame, numberOf, numbersOf } from '../values.ts';
-import { narrowed } from './pooling.ts';
 import { floatFor, LINEAR, sharesOf, tapsAround } from './taps.ts';
 
 interface Bins {
@@ -103,7 +102,7 @@ export const regions: Operators = {
               .assign(poolBins(poolBins(x.slice(image), 1, down, isMax), 2, across, isMax)),
         );
     }
-    return narrowed(y, x);
+    return y.to(x.dtype);
   },
   NonMaxSuppression([boxes, scores, most, overlap, least], { center_point_box }) {
     const [batch, classes, count] = scores.shape;

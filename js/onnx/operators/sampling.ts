@@ -4,7 +4,6 @@ import type { Operators } from '../graph/graph.ts';
 import { choose, invalid } from '../refuse.ts';
 import { areSame, numbersOf } from '../values.ts';
 import { kernelOf, perChannel } from './convolution.ts';
-import { narrowed } from './pooling.ts';
 import { cubic, type Filter, floatFor, isInside, LINEAR, tapsAround } from './taps.ts';
 import { countOf, sidesOf, tapsOf, windowsOf } from './windows.ts';
 
@@ -90,7 +89,7 @@ export const sampling: Operators = {
       choose(FILTERS, 'mode', mode),
       choose(borders, 'padding_mode', padding_mode),
     );
-    return narrowed(y, x).mT.reshape([...x.shape.slice(0, 2), ...grid.shape.slice(1, -1)]);
+    return y.to(x.dtype).mT.reshape([...x.shape.slice(0, 2), ...grid.shape.slice(1, -1)]);
   },
   AffineGrid([theta, size], { align_corners }) {
     const [batch, , ...sides] = numbersOf(size);
@@ -101,7 +100,7 @@ export const sampling: Operators = {
     });
     const points = Tensor.stack([...mesh(lines).reverse(), Tensor.ones(sides, dtype)], -1);
     const grid = points.flatten(0, -2).matmul(theta.to(dtype).mT);
-    return narrowed(grid, theta).reshape([batch, ...sides, sides.length]);
+    return grid.to(theta.dtype).reshape([batch, ...sides, sides.length]);
   },
   DeformConv([x, weight, offsets, bias, mask], attributes) {
     const { group = 1, offset_group: sets = 1 } = attributes;
@@ -135,6 +134,6 @@ export const sampling: Operators = {
       .reshape([group, weight.shape[0] / group, depth])
       .matmul(patches.reshape([batch, group, depth, points]))
       .reshape([batch, weight.shape[0], ...counts]);
-    return narrowed(bias ? y.add(perChannel(bias, y)) : y, x);
+    return (bias ? y.add(perChannel(bias, y)) : y).to(x.dtype);
   },
 };

@@ -3,6 +3,7 @@
 import { gatedActivations } from './activations.ts';
 import { writtenOutAttention } from './attention.ts';
 import { narrowWeights } from './coded.ts';
+import { convolutionFolds, convolutionFusions } from './convolutions.ts';
 import { folding } from './fold.ts';
 import { gates } from './gates.ts';
 import { integerConvolutions } from './integer-conv.ts';
@@ -22,4 +23,6 @@ export const PASSES: readonly Rewrites[] = [
   integerProducts,
   integerConvolutions,
   sizeLists,
+  convolutionFolds,
+  convolutionFusions,
 ];
