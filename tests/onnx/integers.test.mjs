@@ -93,6 +93,15 @@ describe('a dynamically quantized layer', () =>
         ops: FUSED,
       },
       {
+        name: 'shares its weights only with products that have the same zero points',
+        graph: layer(
+          `${USUAL}  same = MatMulInteger(q, w, zero, zeros)  other = MatMulInteger(q, w, zero, ones)`,
+          ', int32[B,N,C] same, int32[B,N,C] other',
+        ),
+        weights: weights(() => ({ ones: Tensor.ones([37], 'int8') })),
+        ops: [...FUSED, 'IntegerLinear', 'IntegerLinear'],
+      },
+      {
         name: 'keeps a bias that goes by row',
         graph: layer(USUAL),
         weights: weights(() => ({ bias: Tensor.randn([2, 1, 1]) })),

@@ -143,9 +143,9 @@ static void check_quantized(int32_t count, layout order) {
   const float step = count ? (most - least) / 255 : 1, middle = rintf(-least / step);
   syn_tensor codes, scale, zero;
   CHECK_OK(syn_quantize_dynamically(&x, &codes, &scale, &zero));
-  CHECK(element(&scale, 0).real == step && element(&zero, 0).real == middle);
+  CHECK(element(&scale, 0).real == step && whole(&zero, 0) == (int32_t)middle);
   for (int32_t i = 0; i < count; i++)
-    CHECK(element(&codes, i).real ==
+    CHECK((float)whole(&codes, i) ==
           fminf(255, fmaxf(0, rintf((float)element(&x, i).real / step) + middle)));
   syn_release(&codes);
   syn_release(&scale);
