@@ -40,15 +40,17 @@ export async function openWhisper(files, precision = 'int8') {
 
   /** The likeliest token after `ids`. It replaces the entries of `cache` that the step extends. */
   function step(ids, encoded, cache, isFirst) {
-    const { logits, ...presents } = decoder.run({
+    // The keys and values of the sound come only from the first step.
+    const wanted = isFirst ? /^(logits|present)/ : /^(logits|present.*decoder)/;
+    const outputs = decoder.outputs.map(({ name }) => name).filter((name) => wanted.test(name));
+    const feeds = {
       input_ids: Tensor.from([ids], 'int64'),
       encoder_hidden_states: encoded,
       use_cache_branch: Tensor.from([!isFirst], 'bool'),
       ...cache,
-    });
+    };
+    const { logits, ...presents } = decoder.run(feeds, { outputs });
     for (const [name, present] of Object.entries(presents)) {
-      // The keys and values of the sound come only from the first step.
-      if (!isFirst && name.includes('encoder')) continue;
       const past = name.replace('present', 'past_key_values');
       cache[past].dispose();
       cache[past] = present.keep();
@@ -63,7 +65,8 @@ export async function openWhisper(files, precision = 'int8') {
   return (samples) =>
     scope(() => {
       const features = logMel(samples, bands).unsqueeze(0);
-      const { last_hidden_state: encoded } = encoder.run({ input_features: features });
+      const outputs = ['last_hidden_state'];
+      const [encoded] = Object.values(encoder.run({ input_features: features }, { outputs }));
       const [prompt, cache, tokens] = [promptOf(settings), emptyCache(decoder), []];
       while (prompt.length + tokens.length < settings.max_length) {
         const isFirst = !tokens.length;

@@ -62,12 +62,9 @@ export const signal: Operators = {
     const at = axisIn(opset < 20 ? axis : numberOf(along, -2), x.ndim);
     if (at === x.ndim - 1) invalid('the axis must not be the last, which holds the complex parts');
     const [forward, backward] = onesided ? [rfft, irfft] : [fft, ifft];
-    // The standard's tolerance for a term that cancels is finer than the rounding of fp32.
-    const result = (inverse ? backward : forward)(
-      joined(x.to('fp64')),
-      length && numberOf(length),
-      at,
-    );
+    // The standard's tolerance for a spectrum's terms that cancel is finer than the rounding of fp32.
+    const input = joined(inverse ? x : x.to('fp64'));
+    const result = (inverse ? backward : forward)(input, length && numberOf(length), at);
     return parted(result).to(x.dtype);
   },
   STFT([x, step, window, length], { onesided = 1 }) {

@@ -1,6 +1,6 @@
 // What code that is written for onnxruntime-web imports.
 import { InferenceSession as Session } from './session.ts';
-import { Tensor as OrtTensor, type Type } from './tensor.ts';
+import { Tensor as OrtTensor, type TensorConstructor, type Type } from './tensor.ts';
 
 type Flags = Record<string, unknown>;
 
@@ -18,7 +18,7 @@ export const ort = {
   /** `create` takes a URL, a path or bytes. Of its options, only `externalData` has an effect. */
   InferenceSession: Session,
   /** A typed array with a `type` and `dims`, which sessions take and give. */
-  Tensor: OrtTensor,
+  Tensor: OrtTensor as TensorConstructor,
   /** Takes onnxruntime's settings, none of which has an effect. For threads, call `useThreads`. */
   env,
 };

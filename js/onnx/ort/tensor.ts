@@ -20,6 +20,7 @@ export interface DataTypeMap {
 
 export type Type = keyof DataTypeMap;
 type Data = DataTypeMap[Type];
+type Dims = readonly number[];
 type Elements = readonly number[] | readonly bigint[] | readonly boolean[];
 type ArrayClass = new (buffer: ArrayBuffer) => Data;
 
@@ -27,7 +28,7 @@ type ArrayClass = new (buffer: ArrayBuffer) => Data;
 export interface TensorLike {
   readonly type: string;
   readonly data: unknown;
-  readonly dims: readonly number[];
+  readonly dims: Dims;
 }
 
 /** An array with no type given has the first one that it fits. */
@@ -85,22 +86,28 @@ function impliedType(op: string, data: unknown): Type {
   );
 }
 
+type Implied<Given, T = Exclude<Type, 'bool' | 'float16'>> = T extends Type
+  ? Given extends DataTypeMap[T]
+    ? T
+    : never
+  : never;
+
+export interface TensorConstructor {
+  new <T extends Type>(type: T, data: DataTypeMap[T] | Elements, dims?: Dims): Tensor<T>;
+  new (type: 'uint8', data: Uint8ClampedArray, dims?: Dims): Tensor<'uint8'>;
+  new <Given extends Data>(data: Given, dims?: Dims): Tensor<Implied<Given>>;
+  new (data: Uint8ClampedArray, dims?: Dims): Tensor<'uint8'>;
+  new (data: readonly boolean[], dims?: Dims): Tensor<'bool'>;
+  readonly prototype: Tensor;
+}
+
 /** onnxruntime's `Tensor`. It shares the typed array that it is given. */
 export class Tensor<T extends Type = Type> {
   readonly type: T;
-  readonly dims: readonly number[];
+  readonly dims: Dims;
   readonly size: number;
   #data: DataTypeMap[T] | undefined;
 
-  constructor(
-    type: T,
-    data: DataTypeMap[T] | Uint8ClampedArray | Elements,
-    dims?: readonly number[],
-  );
-  constructor(
-    data: DataTypeMap[T] | Uint8ClampedArray | readonly boolean[],
-    dims?: readonly number[],
-  );
   constructor(...args: unknown[]) {
     const op = 'ort.Tensor';
     const [type, given, dims] =
@@ -129,7 +136,7 @@ export class Tensor<T extends Type = Type> {
   }
 
   /** The same data, in another shape. */
-  reshape(dims: readonly number[]): Tensor<T> {
+  reshape(dims: Dims): Tensor<T> {
     return new Tensor(this.type, this.data, dims);
   }
 

@@ -1,24 +1,27 @@
 // The functions that a recurrent operator's attributes choose for its gates.
 import type { Tensor } from '../../../core.ts';
-import { elu, leakyRelu, relu, sigmoid, softplus } from '../../../nn/index.ts';
 import type { Attributes } from '../../graph/attributes.ts';
 import { choose, invalid } from '../../refuse.ts';
+import { activations as operators } from '../activations.ts';
 
 export type Activation = (x: Tensor) => Tensor;
-type Entry = [apply: (x: Tensor, alpha: number, beta: number) => Tensor, ...defaults: number[]];
+type Formula = (inputs: Tensor[], attributes: Attributes) => Tensor;
 
-const ACTIVATIONS: Record<string, Entry> = {
-  affine: [(x, alpha, beta) => x.mul(alpha).add(beta), 1, 0],
-  elu: [(x, alpha) => elu(x, alpha), 1],
-  hardsigmoid: [(x, alpha, beta) => x.mul(alpha).add(beta).clamp(0, 1), 0.2, 0.5],
-  leakyrelu: [(x, alpha) => leakyRelu(x, alpha), 0.01],
-  relu: [(x) => relu(x)],
-  scaledtanh: [(x, alpha, beta) => x.mul(beta).tanh().mul(alpha), 1, 1],
-  sigmoid: [(x) => sigmoid(x)],
-  softplus: [(x) => softplus(x)],
-  softsign: [(x) => x.div(x.abs().add(1))],
-  tanh: [(x) => x.tanh()],
-  thresholdedrelu: [(x, alpha) => x.maskedFill(x.le(alpha), 0), 1],
+const named = (op: string) => operators[op] as Formula;
+
+/** Each with its count of parameters. */
+const ACTIVATIONS: Record<string, [Formula, number]> = {
+  affine: [([x], { alpha = 1, beta = 0 }) => x.mul(alpha).add(beta), 2],
+  elu: [named('Elu'), 1],
+  hardsigmoid: [named('HardSigmoid'), 2],
+  leakyrelu: [named('LeakyRelu'), 1],
+  relu: [named('Relu'), 0],
+  scaledtanh: [([x], { alpha = 1, beta = 1 }) => x.mul(beta).tanh().mul(alpha), 2],
+  sigmoid: [named('Sigmoid'), 0],
+  softplus: [named('Softplus'), 0],
+  softsign: [named('Softsign'), 0],
+  tanh: [([x]) => x.tanh(), 0],
+  thresholdedrelu: [named('ThresholdedRelu'), 1],
 };
 
 export const areUsual = ({ activations = [] }: Attributes, usual: readonly string[]): boolean =>
@@ -37,9 +40,9 @@ export function activationsOf(
   // Only the functions that have a parameter take one from its list.
   const lists = [activation_alpha.values(), activation_beta.values()];
   const all = names.map((name): Activation => {
-    const [apply, ...defaults] = choose(ACTIVATIONS, 'the activation', name.toLowerCase());
-    const [alpha, beta] = defaults.map((fallback, i) => lists[i].next().value ?? fallback);
-    return (x) => apply(x, alpha, beta);
+    const [formula, parameters] = choose(ACTIVATIONS, 'the activation', name.toLowerCase());
+    const [alpha, beta] = lists.slice(0, parameters).map((list) => list.next().value);
+    return (x) => formula([x], { alpha, beta });
   });
   return [all.slice(0, count), all.slice(count, 2 * count)];
 }

@@ -80,7 +80,3 @@ export function inOurOrder({ order }: Cell, tensor: Tensor, axis = 1, sets = 1):
   const ordered = gates.map((_, i) => gates[i - (i % order.length) + order[i % order.length]]);
   return Tensor.concat(ordered, axis);
 }
-
-/** An operator's W, R and B. */
-export const weightsInOurOrder = (cell: Cell, weights: readonly Tensor[]): Tensor[] =>
-  weights.map((each, i) => each && inOurOrder(cell, each, 1, i === 2 ? 2 : 1));

@@ -8,10 +8,13 @@ import { areSame, dispose, numbersOf } from '../../values.ts';
 import { activationsOf, areUsual } from './activations.ts';
 import type { Cell, Direction } from './cells.ts';
 
-/** `x` times the transpose of `weight`, which is input 1 or 2 of the operator, for one direction. */
-export type Product = (x: Tensor, weight: Tensor, input: 1 | 2, direction: number) => Tensor;
+/** `x` times one direction's weights, or some `rows` of them. */
+export type Product = (x: Tensor, direction: number, rows: string) => Tensor;
 
-const plainProduct: Product = (x, weight) => x.matmul(weight.T);
+function productWith(weights: Tensor, { dtype }: Tensor): Product {
+  const converted = weights.to(dtype);
+  return (x, direction, rows) => x.matmul(converted.slice(direction, rows).T);
+}
 
 /** For each direction, whether it runs backwards. */
 const DIRECTIONS = { forward: [false], reverse: [true], bidirectional: [false, true] };
@@ -36,7 +39,12 @@ function requireShapes(shapes: Record<string, [Tensor | undefined, ...number[]]>
       invalid(`${name} must have shape [${shape}], not [${tensor.shape}]`);
 }
 
-function sequenceOf(cell: Cell, inputs: Tensor[], attributes: Attributes): Sequence {
+function sequenceOf(
+  cell: Cell,
+  inputs: Tensor[],
+  attributes: Attributes,
+  isPacked: boolean,
+): Sequence {
   const [given, w, r, b, lengths, hidden, memory, peepholes] = inputs;
   const { direction = 'forward', layout, hidden_size: size = r.shape[2] } = attributes;
   if (given.ndim !== 3) invalid(`X must have three axes, not shape [${given.shape}]`);
@@ -47,8 +55,7 @@ function sequenceOf(cell: Cell, inputs: Tensor[], attributes: Attributes): Seque
   const [steps, batch, features] = x.shape;
   const [count, width] = [backwards.length, cell.order.length * size];
   requireShapes({
-    W: [w, count, width, features],
-    R: [r, count, width, size],
+    ...(!isPacked && { W: [w, count, width, features], R: [r, count, width, size] }),
     B: [b, count, 2 * width],
     sequence_lens: [lengths, batch],
     initial_h: [states[0], count, batch, size],
@@ -87,19 +94,18 @@ function byLayer(sequence: Sequence): Tensor[] | undefined {
 }
 
 /** Fills in `output`, which is [steps, batch, size], and gives the last states. */
-function runDirection(sequence: Sequence, index: number, product: Product, output: Tensor) {
+function runDirection(sequence: Sequence, index: number, products: Product[], output: Tensor) {
   const { cell, attributes, backwards, x, lengths } = sequence;
   const own = (tensors: readonly Tensor[]) => tensors.map((each) => each.slice(index));
-  const [w, r] = own(sequence.weights).map((each) => each.to(x.dtype));
+  const [ofInput, ofState] = products;
   const [inputBias, stateBias] = own(sequence.biases);
   const direction: Direction = {
     attributes,
     activations: activationsOf(attributes, cell.activations, backwards.length)[index],
     peepholes: sequence.peepholes?.slice(index).split(3),
-    recur: (state, rows = ':') =>
-      product(state, r.slice(rows), 2, index).add(stateBias.slice(rows)),
+    recur: (state, rows = ':') => ofState(state, index, rows).add(stateBias.slice(rows)),
   };
-  const inputs = product(x, w, 1, index).add(inputBias);
+  const inputs = ofInput(x, index, ':').add(inputBias);
   const steps = output.size && x.shape[0];
   let states = own(sequence.firsts);
   for (let done = 0; done < steps; done++) {
@@ -116,24 +122,25 @@ function runDirection(sequence: Sequence, index: number, product: Product, outpu
   return lengths ? states.map((state) => state.maskedFill(lengths.eq(0), 0)) : states;
 }
 
-function bySteps(sequence: Sequence, product = plainProduct): Tensor[] {
-  const { backwards, x, firsts } = sequence;
+function bySteps(sequence: Sequence, packed?: Product[]): Tensor[] {
+  const { backwards, x, weights, firsts } = sequence;
+  const products = packed ?? weights.map((each) => productWith(each, x));
   const output = Tensor.zeros([x.shape[0], ...firsts[0].shape], x.dtype);
   const lasts = backwards.map((_, i) =>
-    scope(() => runDirection(sequence, i, product, output.slice(':', i))),
+    scope(() => runDirection(sequence, i, products, output.slice(':', i))),
   );
   return [output, ...firsts.map((_, i) => Tensor.stack(lasts.map((states) => states[i])))];
 }
 
-/** The operator, for weights whose gates are in our order. */
+/** The operator, for weights whose gates are in our order. Packed W and R bring their own products. */
 export function runCell(
   cell: Cell,
   inputs: Tensor[],
   attributes: Attributes,
-  product?: Product,
+  packed?: Product[],
 ): Tensor[] {
-  const sequence = sequenceOf(cell, inputs, attributes);
-  const [output, ...lasts] = (!product && byLayer(sequence)) || bySteps(sequence, product);
+  const sequence = sequenceOf(cell, inputs, attributes, packed !== undefined);
+  const [output, ...lasts] = (!packed && byLayer(sequence)) || bySteps(sequence, packed);
   const results = attributes.layout
     ? [output.permute([2, 0, 1, 3]), ...lasts.map((last) => last.transpose(0, 1))]
     : [output, ...lasts];
