@@ -29,9 +29,12 @@ export function packLstm([w, r, b, wScales, wZeros, rScales, rZeros]: Tensor[]) 
 
 const productWith =
   (first: Tensor, [scales, second]: Tensor[]): Product =>
-  (values, direction) => {
-    const [codes, scale, zero] = quantizeDynamically(values);
-    return integerLinear(codes, direction ? second : first, zero, scale, scales.slice(direction));
+  (direction, _, bias) => {
+    const [weights, columnScales] = [direction ? second : first, scales.slice(direction)];
+    return (values) => {
+      const [codes, scale, zero] = quantizeDynamically(values);
+      return integerLinear(codes, weights, zero, scale, columnScales, bias);
+    };
   };
 
 export const packedLstm: Operator = (inputs, attributes) => {

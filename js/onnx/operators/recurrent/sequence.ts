@@ -1,20 +1,22 @@
 // Runs a cell over a sequence: in one call of nn's layer where that can, or else a step at a time.
 import { scope, Tensor } from '../../../core.ts';
 import { widened } from '../../../nn/composed.ts';
-import type { LstmResult } from '../../../nn/index.ts';
+import { type LstmResult, linear } from '../../../nn/index.ts';
 import type { Attributes } from '../../graph/attributes.ts';
 import { choose, invalid } from '../../refuse.ts';
 import { areSame, dispose, numbersOf } from '../../values.ts';
 import { activationsOf, areUsual } from './activations.ts';
-import type { Cell, Direction } from './cells.ts';
+import type { Cell } from './cells.ts';
 
-/** `x` times one direction's weights, or some `rows` of them. */
-export type Product = (x: Tensor, direction: number, rows: string) => Tensor;
+/** The function that multiplies by some `rows` of one direction's weights, and adds `bias`. */
+export type Product = (direction: number, rows: string, bias: Tensor) => (x: Tensor) => Tensor;
 
-function productWith(weights: Tensor, { dtype }: Tensor): Product {
-  const converted = weights.to(dtype);
-  return (x, direction, rows) => x.matmul(converted.slice(direction, rows).T);
-}
+const productWith =
+  (weights: Tensor): Product =>
+  (direction, rows, bias) => {
+    const weight = weights.slice(direction, rows);
+    return (x) => (x.dtype === 'fp64' ? x.matmul(weight.T).add(bias) : linear(x, weight, bias));
+  };
 
 /** For each direction, whether it runs backwards. */
 const DIRECTIONS = { forward: [false], reverse: [true], bidirectional: [false, true] };
@@ -99,20 +101,21 @@ function runDirection(sequence: Sequence, index: number, products: Product[], ou
   const own = (tensors: readonly Tensor[]) => tensors.map((each) => each.slice(index));
   const [ofInput, ofState] = products;
   const [inputBias, stateBias] = own(sequence.biases);
-  const direction: Direction = {
+  const advance = cell.stepOf({
     attributes,
     activations: activationsOf(attributes, cell.activations, backwards.length)[index],
     peepholes: sequence.peepholes?.slice(index).split(3),
-    recur: (state, rows = ':') => ofState(state, index, rows).add(stateBias.slice(rows)),
-  };
-  const inputs = ofInput(x, index, ':').add(inputBias);
+    size: output.shape[2],
+    recurrence: (rows) => ofState(index, rows, stateBias.slice(rows)),
+  });
+  const inputs = ofInput(index, ':', inputBias)(x);
   const steps = output.size && x.shape[0];
   let states = own(sequence.firsts);
   for (let done = 0; done < steps; done++) {
     const step = backwards[index] ? steps - 1 - done : done;
     const before = states;
     states = scope(() => {
-      const next = cell.step(inputs.slice(step), before, direction);
+      const next = advance(inputs.slice(step), before);
       const isOver = lengths?.le(step);
       output.slice(step).assign(isOver ? next[0].maskedFill(isOver, 0) : next[0]);
       return isOver ? next.map((state, i) => Tensor.where(isOver, before[i], state)) : next;
@@ -124,7 +127,7 @@ function runDirection(sequence: Sequence, index: number, products: Product[], ou
 
 function bySteps(sequence: Sequence, packed?: Product[]): Tensor[] {
   const { backwards, x, weights, firsts } = sequence;
-  const products = packed ?? weights.map((each) => productWith(each, x));
+  const products = packed ?? weights.map(productWith);
   const output = Tensor.zeros([x.shape[0], ...firsts[0].shape], x.dtype);
   const lasts = backwards.map((_, i) =>
     scope(() => runDirection(sequence, i, products, output.slice(':', i))),
