@@ -1,5 +1,5 @@
 // How a graph is changed: each pass offers every node, in order, to the rewrite for its operator.
-import { scope, type Tensor } from '../../core.ts';
+import { pin, scope, type Tensor, viewOf } from '../../core.ts';
 import {
   allNodes,
   capturesOf,
@@ -83,12 +83,14 @@ class Pass {
     const before = node.inputs;
     let found: ReturnType<Rewrite>;
     // Only the constants are returned, as a scope would search the whole graph behind a value.
-    scope(() => {
+    const constants = scope(() => {
       found = rewrite(node, this.#readersOf);
       return (Array.isArray(found) ? found : found?.inputs)?.map((value) => value?.constant);
     });
     if (!found) return;
     this.hasChanged = true;
+    // Or the weights that are laid out later would push these out of the heap.
+    for (const constant of constants ?? []) if (constant) pin(viewOf('', constant));
     if (Array.isArray(found)) {
       for (const [i, output] of node.outputs.entries()) {
         if (!output) continue;
