@@ -48,6 +48,15 @@ syn_status syn_batch_norm_training(const syn_tensor *x, const syn_tensor *mean,
 syn_status syn_linear(const syn_tensor *x, const syn_tensor *weight, const syn_tensor *bias,
                       syn_activation activation, syn_tensor *out);
 
+// Lays out weight[out, in] as fp32, in the order in which this processor's product reads it.
+syn_status syn_pack_weight(const syn_tensor *weight, syn_tensor *out);
+
+// syn_linear with such a weight of `outputs` rows. `residual` is NULL, or has the result's shape
+// and is added after the activation.
+syn_status syn_packed_linear(const syn_tensor *x, const syn_tensor *packed, int32_t outputs,
+                             const syn_tensor *bias, syn_activation activation,
+                             const syn_tensor *residual, syn_tensor *out);
+
 // On [batch, heads, length, dim]; `k` and `v` may have fewer heads, each shared by adjacent heads
 // of `q`. `mask` is NULL, or broadcasts to [batch, heads, queries, keys]: a bool is true where it
 // attends, and a float is added. `is_causal` aligns the last query with the last key. A query that

@@ -5,7 +5,8 @@ import { losses } from './losses.ts';
 import { norms } from './norms.ts';
 import { rectifiers } from './rectifiers.ts';
 
-export { binary } from './module.ts';
+export { binary, nn } from './module.ts';
+export { activation } from './parameters.ts';
 
 export const ops = {
   ...layers,

@@ -8,6 +8,7 @@ import { folding } from './fold.ts';
 import { gates } from './gates.ts';
 import { integerConvolutions } from './integer-conv.ts';
 import { integerProducts, scaledIntegerProducts } from './integers.ts';
+import { layers } from './linear.ts';
 import { writtenOutNorms } from './norms.ts';
 import type { Rewrites } from './rewrite.ts';
 import { sizeLists } from './sizes.ts';
@@ -25,4 +26,5 @@ export const PASSES: readonly Rewrites[] = [
   sizeLists,
   convolutionFolds,
   convolutionFusions,
+  layers,
 ];
