@@ -1,5 +1,4 @@
 // Products with weights that stay narrow, against onnxruntime.
-import { describe } from 'node:test';
 import { Tensor } from 'synor-tensor';
 import { itMatchesRuntime } from './support.mjs';
 
@@ -15,7 +14,7 @@ function nBits(options) {
   const blocks = Math.ceil(K / block);
   const optional = [zeros && 'z', hasGroups && 'g', hasBias && 'c'].map((name) => name || '""');
   return {
-    name: JSON.stringify(options),
+    name: `runs MatMulNBits with ${JSON.stringify(options)}`,
     graph: `${SIGNATURE} {
       y = com.microsoft.MatMulNBits<K=${K}, N=${N}, bits=${bits}, block_size=${block}>(x, b, s, ${optional}) }`,
     weights: () => ({
@@ -31,20 +30,16 @@ function nBits(options) {
   };
 }
 
-describe('MatMulNBits', () => {
-  itMatchesRuntime(
-    [
-      { bits: 4 },
-      { zeros: 'packed', hasBias: true },
-      { zeros: 'float', K: 70 },
-      { block: 128, K: 1100, zeros: 'packed' },
-      { bits: 8, block: 64, K: 130, zeros: 'packed' },
-      { bits: 2, zeros: 'packed' },
-      { block: 16, K: 40, zeros: 'packed' },
-      { hasGroups: true },
-    ].map(nBits),
-  );
-});
+const packedProducts = [
+  { bits: 4 },
+  { zeros: 'packed', hasBias: true },
+  { zeros: 'float', K: 70 },
+  { block: 128, K: 1100, zeros: 'packed' },
+  { bits: 8, block: 64, K: 130, zeros: 'packed' },
+  { bits: 2, zeros: 'packed' },
+  { block: 16, K: 40, zeros: 'packed' },
+  { hasGroups: true },
+].map(nBits);
 
 const [K, N] = [300, 120];
 const FUSED = ['CodedMatMul'];
@@ -68,56 +63,56 @@ function dequantized(name, { attributes = '', shape, dtype = 'uint8', isTurned, 
   };
 }
 
-describe('a product with narrow weights', () => {
-  const plain = ['DequantizeLinear', 'MatMul'];
-  itMatchesRuntime([
-    dequantized('reads codes with one scale', { shape: [] }),
-    dequantized('reads signed codes with a scale for each column', { shape: [N], dtype: 'int8' }),
-    dequantized('reads codes that are transposed afterwards', {
-      attributes: '<axis=0>',
-      shape: [N],
-      isTurned: true,
-    }),
-    dequantized('reads blocks along the depth', {
-      attributes: '<axis=0, block_size=64>',
-      shape: [5, N],
-    }),
-    dequantized('reads blocks of int4', {
-      attributes: '<axis=0, block_size=32>',
-      shape: [10, N],
-      dtype: 'int4',
-    }),
-    dequantized('decodes codes with a scale for each row', {
-      attributes: '<axis=0>',
-      shape: [K],
-      ops: plain,
-    }),
-    dequantized('decodes blocks along the columns', {
-      attributes: '<axis=1, block_size=32>',
-      shape: [K, 4],
-      ops: plain,
-    }),
-    {
-      name: 'reads halves',
-      graph: `${SIGNATURE} { w = Cast<to=1>(h) y = MatMul(x, w) }`,
-      weights: () => ({ h: Tensor.randn([K, N]).to('fp16') }),
-      feeds: rowsOf(K),
-      tolerance: 1e-4,
-      ops: ['HalfMatMul'],
-    },
-  ]);
+const plain = ['DequantizeLinear', 'MatMul'];
+
+const products = [
+  dequantized('reads codes with one scale', { shape: [] }),
+  dequantized('reads signed codes with a scale for each column', { shape: [N], dtype: 'int8' }),
+  dequantized('reads codes that are transposed afterwards', {
+    attributes: '<axis=0>',
+    shape: [N],
+    isTurned: true,
+  }),
+  dequantized('reads blocks along the depth', {
+    attributes: '<axis=0, block_size=64>',
+    shape: [5, N],
+  }),
+  dequantized('reads blocks of int4', {
+    attributes: '<axis=0, block_size=32>',
+    shape: [10, N],
+    dtype: 'int4',
+  }),
+  dequantized('decodes codes with a scale for each row', {
+    attributes: '<axis=0>',
+    shape: [K],
+    ops: plain,
+  }),
+  dequantized('decodes blocks along the columns', {
+    attributes: '<axis=1, block_size=32>',
+    shape: [K, 4],
+    ops: plain,
+  }),
+  {
+    name: 'reads halves',
+    graph: `${SIGNATURE} { w = Cast<to=1>(h) y = MatMul(x, w) }`,
+    weights: () => ({ h: Tensor.randn([K, N]).to('fp16') }),
+    feeds: rowsOf(K),
+    tolerance: 1e-4,
+    ops: ['HalfMatMul'],
+  },
+];
+
+const lookUp = (name, shape, ops) => ({
+  name,
+  graph: '(int64[L] i) => (float[L, N] y) { t = DequantizeLinear(b, s, z) y = Gather(t, i) }',
+  weights: () => ({ b: bytes([K, N]), s: scales(shape), z: bytes(shape) }),
+  feeds: () => ({ i: Tensor.from([3, -1, 0], 'int64') }),
+  ops,
 });
 
-describe('a lookup in a narrow table', () => {
-  const lookUp = (name, shape, ops) => ({
-    name,
-    graph: '(int64[L] i) => (float[L, N] y) { t = DequantizeLinear(b, s, z) y = Gather(t, i) }',
-    weights: () => ({ b: bytes([K, N]), s: scales(shape), z: bytes(shape) }),
-    feeds: () => ({ i: Tensor.from([3, -1, 0], 'int64') }),
-    ops,
-  });
-  itMatchesRuntime([
-    lookUp('decodes only its rows', [], ['NarrowGather']),
-    lookUp('decodes all where the scales are many', [N], ['DequantizeLinear', 'Gather']),
-  ]);
-});
+const lookups = [
+  lookUp('decodes only the rows that a lookup picks', [], ['NarrowGather']),
+  lookUp('decodes a whole table whose scales are many', [N], ['DequantizeLinear', 'Gather']),
+];
+
+itMatchesRuntime([...packedProducts, ...products, ...lookups]);

@@ -16,9 +16,10 @@ const EXACT_TAPS = 256;
 export function packFilters(w: Tensor, zeros: Tensor | undefined, attributes: Attributes): Tensor {
   const kernel = kernelOf(w, attributes);
   const joined = (attributes.dilations?.at(-1) ?? 1) === 1 ? kernel[kernel.length - 1] : 1;
-  const taps = w.flatten(2).transpose(1, 2);
-  const runs = taps.reshape([w.shape[0], taps.shape[1] / joined, joined * w.shape[1]]);
-  return packIntegers(runs.permute([1, 2, 0]), zeros);
+  // Two copies along long axes are quicker than one along the few taps.
+  const taps = w.flatten(2).permute([1, 2, 0]).contiguous().transpose(0, 1);
+  const runs = taps.reshape([taps.shape[0] / joined, joined * w.shape[1], w.shape[0]]);
+  return packIntegers(runs, zeros);
 }
 
 const less = (codes: Tensor, zeros?: Tensor) => codes.to('fp32').sub(zeros ?? 0);

@@ -6,8 +6,8 @@ import { kernelOf } from '../operators/convolution.ts';
 import { packFilters, ratiosOf } from '../operators/integer-conv.ts';
 import { saturate } from '../operators/quantized.ts';
 import { windowsOf } from '../operators/windows.ts';
-import { constant, eitherWay, onlyFrom } from './match.ts';
-import type { Replacement, Rewrites } from './rewrite.ts';
+import { constant, eitherWay, onlyFrom, producerOf } from './match.ts';
+import type { Replacement, Rewrite, Rewrites } from './rewrite.ts';
 
 const FP32 = 1;
 const OP = 'IntegerConv';
@@ -64,7 +64,35 @@ const requantizing: Operator = ([x, filters, zero, offsets, ...rest], attributes
   return saturate(integerConv(x, filters, windows, zero, offsets, ratios), yZero, yZero.dtype);
 };
 
+/** The inputs of a DequantizeLinear of bytes to `fp32`, with one scale or up to `count` along axis 0. */
+function dequantized(value: Value | undefined, count = 1) {
+  const { inputs = [], attributes = {} } = producerOf(value, 'DequantizeLinear') ?? {};
+  const [codes, scale, zero] = inputs;
+  const { axis, block_size, output_dtype } = attributes;
+  const scales = scale?.constant;
+  const dtype = (zero ?? codes)?.constant?.dtype;
+  if (scales?.dtype !== 'fp32' || !/^u?int8/.test(`${dtype}`) || block_size || output_dtype)
+    return undefined;
+  return scales.size === 1 || (axis === 0 && scales.size === count)
+    ? { codes, scales: scales.flatten(), zero }
+    : undefined;
+}
+
+/** Static quantization leaves a convolution between floats that stand for bytes. */
+const ofDequantized: Rewrite = (node) => {
+  const [input, weight, bias] = node.inputs;
+  const shape = weight?.producer?.inputs[0]?.constant?.shape ?? [];
+  const [x, w] = [dequantized(input), dequantized(weight, shape[0])];
+  if (!x || !w || (bias && bias.constant?.size !== shape[0])) return undefined;
+  const conv = packed(node, [x.codes, w.codes, x.zero, w.zero]);
+  const alongFilters = (vector: Tensor) =>
+    constant(vector.reshape([-1, ...shape.slice(2).fill(1)]));
+  const rest = [undefined, x.scales.mul(w.scales), bias?.constant];
+  return conv && { ...conv, inputs: [...conv.inputs, ...rest.map((v) => v && alongFilters(v))] };
+};
+
 export const integerConvolutions: Rewrites = {
+  Conv: ofDequantized,
   ConvInteger: (node) => packed(node, node.inputs),
   QLinearConv(node) {
     const [x, xScale, xZero, w, wScales, wZeros, yScale, yZero, offsets] = node.inputs;
