@@ -41,8 +41,12 @@ const quantized = (name, scales, dtype) => ({
       x, w, r, b, "", h, "", "", ws, zero, rs, zero)
   }`,
   weights: () => ({
-    w: Tensor.uniform([2, FEATURES, 4 * SIZE], -60, 60).add(dtype === 'int8' ? 0 : 128).to(dtype),
-    r: Tensor.uniform([2, SIZE, 4 * SIZE], -60, 60).add(dtype === 'int8' ? 0 : 128).to(dtype),
+    w: Tensor.uniform([2, FEATURES, 4 * SIZE], -60, 60)
+      .add(dtype === 'int8' ? 0 : 128)
+      .to(dtype),
+    r: Tensor.uniform([2, SIZE, 4 * SIZE], -60, 60)
+      .add(dtype === 'int8' ? 0 : 128)
+      .to(dtype),
     b: random(2, 8 * SIZE),
     h: random(2, 1, SIZE),
     ws: Tensor.uniform(scales, 0.005, 0.01),
@@ -65,7 +69,10 @@ describe('recurrent operators', () =>
     ]),
     recurrence('GRU', `${BOTH}, linear_before_reset = 1`),
     recurrence('GRU', 'linear_before_reset = 1', { lengths: [1, 4, 3] }),
-    recurrence('GRU', 'activations = ["HardSigmoid", "Softsign"], activation_alpha = [0.3], activation_beta = [0.4]'),
+    recurrence(
+      'GRU',
+      'activations = ["HardSigmoid", "Softsign"], activation_alpha = [0.3], activation_beta = [0.4]',
+    ),
     recurrence('LSTM', BOTH, { peepholes: true }),
     recurrence('LSTM', 'input_forget = 1'),
     recurrence(
@@ -73,7 +80,10 @@ describe('recurrent operators', () =>
       `${BOTH}, activations = ["Sigmoid", "LeakyRelu", "ScaledTanh", "Sigmoid", "Elu", "Affine"],
         activation_alpha = [0.1, 0.8, 0.6, 0.5], activation_beta = [1.3, 0.2]`,
     ),
-    recurrence('LSTM', 'activations = ["Sigmoid", "ThresholdedRelu", "Softplus"], activation_alpha = [0.2]'),
+    recurrence(
+      'LSTM',
+      'activations = ["Sigmoid", "ThresholdedRelu", "Softplus"], activation_alpha = [0.2]',
+    ),
     recurrence('RNN', `${BOTH}, activations = ["Relu", "Tanh"]`),
     quantized('a scale for each direction', [2], 'int8'),
     quantized('a scale for each column', [2, 4 * SIZE], 'uint8'),
