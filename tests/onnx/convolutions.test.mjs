@@ -47,9 +47,9 @@ describe('around a convolution of images', () => {
     ['Gelu joins it', `${CONV} y = Gelu<approximate="tanh">(c)`, 'FusedConv'],
     ['SiLU joins it', `${CONV} s = Sigmoid(c) y = Mul(s, c)`, 'FusedConv'],
     [
-      'SiLU stays if its gate has another use',
-      `${CONV} s = Sigmoid(c) m = Mul(s, c) y = Sub(m, s)`,
-      'Conv Sigmoid Mul Sub',
+      'a gate of another slope stays',
+      `${CONV} t = Add(c, c) s = Sigmoid(t) y = Mul(s, c)`,
+      'Conv Add Sigmoid Mul',
     ],
     ['zeros around the sides join it', 'p = Pad(x, sides) y = Conv<pads=[0,1,1,0]>(p, w)', 'Conv'],
     ['ones stay', 'p = Pad(x, sides, one) y = Conv(p, w)', 'Pad Conv'],

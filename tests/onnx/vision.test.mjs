@@ -100,10 +100,6 @@ describe('pools', () => {
     ...[2, 9, 16, 23].map((width) =>
       one('MaxPool<kernel_shape=[3,3], strides=[2,2], pads=[1,1,1,1]>(x)', [2, 2, 5, width]),
     ),
-    one(
-      'AveragePool<kernel_shape=[3], dilations=[2], strides=[2], ceil_mode=1, count_include_pad=1>(x)',
-      [1, 1, 8],
-    ),
     one('MaxPool<kernel_shape=[2,3], auto_pad="SAME_LOWER">(x)', [1, 2, 4, 5], { opset: 8 }),
     one('LpPool<kernel_shape=[3], p=3, pads=[1,0]>(x)', [2, 2, 6], { opset: 11 }),
     one('GlobalLpPool<p=3>(x)', [2, 2, 3, 4], { opset: 11 }),
@@ -195,6 +191,9 @@ describe('sampling and regions', () => {
         ),
       ),
     ),
+    one('MaxRoiPool<pooled_shape=[2,3], spatial_scale=0.5>(x, rois)', [2, 2, 6, 8], {
+      weights: { rois: Tensor.concat([floats([1], [0], [1]), rois], 1) },
+    }),
     detections('', 3),
     detections('<center_point_box=1>', 1000),
     detections('', 0),
@@ -223,11 +222,15 @@ describe('norms of channels', () => {
   ]);
 });
 
-describe('attributes that cannot be right', () => {
+describe('attributes that are wrong or lacking', () => {
   const cases = [
     ['MaxPool<kernel_shape=[2,2], strides=[0,1]>(x)', /strides must be 2 numbers of 1 or more/],
     ['MaxPool<kernel_shape=[2]>(x)', /kernel's shape must be 2 numbers/],
     ['AveragePool<kernel_shape=[2,2], auto_pad="MORE">(x)', /auto_pad 'MORE' is not supported/],
+    [
+      'AveragePool<kernel_shape=[2,2], dilations=[2,2], strides=[2,2], ceil_mode=1, count_include_pad=1>(x)',
+      /ceil_mode adds is not supported/,
+    ],
     ['Resize<mode="lanczos">(x, , s)', /mode 'lanczos' is not supported/],
     ['Resize<axes=[2]>(x, , s)', /expected 1 scales or sizes/],
   ];

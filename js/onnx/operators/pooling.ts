@@ -3,7 +3,7 @@ import { Tensor } from '../../core.ts';
 import * as nn from '../../nn/index.ts';
 import type { Attributes } from '../graph/attributes.ts';
 import type { Operators } from '../graph/graph.ts';
-import { invalid, required } from '../refuse.ts';
+import { invalid, refuse, required } from '../refuse.ts';
 import { numbersOf } from '../values.ts';
 import { suitsLayers, workingDtype } from './precision.ts';
 import {
@@ -85,6 +85,9 @@ function averagePool(x: Tensor, attributes: Attributes): Tensor {
     ({ before, after }, i) => before <= counted[i].before && after <= counted[i].after,
   );
   if (isWhole && isUsual(x, windows)) return usual(nn.avgPool2d, x, windows);
+  // The standard's tests count the taps past the padding here, and onnxruntime does not.
+  if (attributes.count_include_pad && !isWhole && windows.some(({ dilation }) => dilation > 1))
+    refuse('count_include_pad with dilations and a window that ceil_mode adds');
   const sums = reduced(x.to(workingDtype(x)), windows, 'sum', 0);
   const counts = windows.reduce(
     (product, window, i) => {

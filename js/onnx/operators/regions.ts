@@ -1,9 +1,9 @@
 // The operators of detectors, which work on boxes.
 import { scope, Tensor } from '../../core.ts';
 import type { Operators } from '../graph/graph.ts';
-import { choose, invalid } from '../refuse.ts';
+import { choose, invalid, required } from '../refuse.ts';
 import { areSame, numberOf, numbersOf } from '../values.ts';
-import { floatFor, LINEAR, sharesOf, tapsAround } from './taps.ts';
+import { alongAxis, floatFor, LINEAR, sharesOf, takeClamped, tapsAround } from './taps.ts';
 
 interface Bins {
   readonly start: number;
@@ -27,6 +27,24 @@ function poolBins(
   const isNear = at.ge(-1).logicalAnd(at.le(size));
   const shares = sharesOf(x, { places, weights: weights.mul(isNear) }, axis);
   return isMax ? shares.max([axis, axis + 1]) : shares.sum([axis, axis + 1]).div(samples);
+}
+
+/** The largest in each of `count` bins from `first` to `last`. A bin outside the image gives zero. */
+function largestInBins(
+  x: Tensor,
+  axis: number,
+  first: number,
+  last: number,
+  count: number,
+): Tensor {
+  const size = x.shape[axis];
+  const length = Math.max(last - first + 1, 1);
+  const edges = Tensor.arange(0, count + 1).mul(length / count);
+  const starts = edges.slice(':-1').floor().add(first).clamp(0, size);
+  const ends = edges.slice('1:').ceil().add(first).clamp(0, size);
+  const steps = Tensor.arange(0, Math.min(Math.ceil(length / count) + 1, size)).unsqueeze(1);
+  const largest = takeClamped(x, starts.add(steps).minimum(ends.sub(1)), axis).max(axis);
+  return Tensor.where(alongAxis(ends.gt(starts), x, axis), largest, 0);
 }
 
 /** The lower and the upper corners of boxes, each as [2, ...]. */
@@ -103,6 +121,22 @@ export const regions: Operators = {
         );
     }
     return y.to(x.dtype);
+  },
+  MaxRoiPool([x, rois], { pooled_shape, spatial_scale = 1 }) {
+    const [height, width] = required(pooled_shape, 'pooled_shape');
+    if (x.ndim !== 4 || !areSame(rois.shape.slice(1), [5]))
+      invalid(`expected images and regions of 5 numbers, not [${x.shape}] and [${rois.shape}]`);
+    const scaled = rois.slice(':', '1:').to('fp32').mul(spatial_scale);
+    const edges = numbersOf(scaled.abs().add(0.5).floor().mul(scaled.sign()));
+    const y = Tensor.zeros([rois.shape[0], x.shape[1], height, width], x.dtype);
+    for (const [i, image] of numbersOf(rois.slice(':', 0)).entries()) {
+      const [left, top, right, bottom] = edges.slice(4 * i, 4 * i + 4);
+      scope(() => {
+        const rows = largestInBins(x.slice(image), 1, top, bottom, height);
+        y.slice(i).assign(largestInBins(rows, 2, left, right, width));
+      });
+    }
+    return y;
   },
   NonMaxSuppression([boxes, scores, most, overlap, least], { center_point_box }) {
     const [batch, classes, count] = scores.shape;

@@ -5,12 +5,8 @@ import type { Attributes } from '../graph/attributes.ts';
 import type { Node, Value } from '../graph/graph.ts';
 import { fusedConv, suitsVocoder } from '../operators/fused-conv.ts';
 import { areSame, numbersOf } from '../values.ts';
-import { constant, eitherWay, producerOf, scalarOf } from './match.ts';
+import { constant, eitherWay, onlyFrom, producerOf, scalarOf } from './match.ts';
 import type { Readers, Replacement, Rewrite, Rewrites } from './rewrite.ts';
-
-/** The producer of a value that has no other use, or just as many as `uses`. */
-const soleProducer = (value: Value | undefined, readersOf: Readers, ops: string[], uses = 1) =>
-  value && readersOf(value).length === uses ? producerOf(value, ...ops) : undefined;
 
 /** A Pad's widths, if it adds only zeros, and to neither the batch nor the channels. */
 function widthsOf(pad: Node, rank: number): readonly number[] | undefined {
@@ -42,7 +38,7 @@ interface Layer {
 
 /** The convolution that gives a value, if its weights can be changed. Halves would round twice. */
 function layerOf(value: Value | undefined, readersOf: Readers): Layer | undefined {
-  const node = soleProducer(value, readersOf, ['Conv', 'ConvTranspose']);
+  const node = onlyFrom(value, 'Conv', readersOf) ?? onlyFrom(value, 'ConvTranspose', readersOf);
   const [weight, bias] = [1, 2].map((i) => node?.inputs[i]?.constant);
   if (!node || weight?.dtype !== 'fp32' || weight.ndim < 3) return undefined;
   const axis = +(node.op === 'ConvTranspose');
@@ -128,25 +124,16 @@ function partsOf({ op, inputs, attributes }: Node): Pick<Node, 'inputs' | 'attri
 }
 
 /** The parts of the convolution that gives a value, if it has no activation yet. */
-function openConv(value: Value | undefined, readersOf: Readers, uses?: number) {
-  const node = soleProducer(value, readersOf, ['Conv', 'FusedConv'], uses);
+function openConv(value: Value | undefined, readersOf: Readers) {
+  const node = onlyFrom(value, 'Conv', readersOf) ?? onlyFrom(value, 'FusedConv', readersOf);
   const parts = node && partsOf(node);
   return parts?.attributes.activation ? undefined : parts;
 }
 
-function activated(
-  value: Value | undefined,
-  activation: ActivationName,
-  readersOf: Readers,
-  uses?: number,
-) {
-  const conv = openConv(value, readersOf, uses);
+function activated(value: Value | undefined, activation: ActivationName, readersOf: Readers) {
+  const conv = openConv(value, readersOf);
   return conv && fused(conv.inputs, { ...conv.attributes, activation });
 }
-
-/** Whether all that reads a value is one product with its own sigmoid. */
-const isSilu = (gate: Node | undefined, y: Value, readersOf: Readers): boolean =>
-  gate?.inputs[0] === y && readersOf(gate.outputs[0] as Value).length === 1;
 
 export const convolutionFusions: Rewrites = {
   Conv(node) {
@@ -167,17 +154,13 @@ export const convolutionFusions: Rewrites = {
       const [x, weight, bias] = conv.inputs;
       return fused([x, weight, bias, residual], conv.attributes);
     }),
-  Mul: (node, readersOf) =>
-    eitherWay(node, (y, gate) =>
-      isSilu(producerOf(gate, 'Sigmoid'), y, readersOf)
-        ? activated(y, 'silu', readersOf, 2)
-        : undefined,
-    ),
+  Swish: ({ inputs: [y], attributes: { alpha = 1 } }, readersOf) =>
+    alpha === 1 ? activated(y, 'silu', readersOf) : undefined,
   Relu: ({ inputs: [y] }, readersOf) => activated(y, 'relu', readersOf),
   Sigmoid: ({ inputs: [y] }, readersOf) => activated(y, 'sigmoid', readersOf),
   Tanh: ({ inputs: [y] }, readersOf) => activated(y, 'tanh', readersOf),
-  Gelu: ({ inputs: [y], attributes: { approximate = 'none', body } }, readersOf) =>
-    body || !/^(none|tanh)$/.test(approximate)
+  Gelu: ({ inputs: [y], attributes: { approximate = 'none' } }, readersOf) =>
+    !/^(none|tanh)$/.test(approximate)
       ? undefined
       : activated(y, approximate === 'tanh' ? 'geluTanh' : 'gelu', readersOf),
 };
