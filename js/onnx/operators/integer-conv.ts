@@ -24,7 +24,7 @@ export function packFilters(w: Tensor, zeros: Tensor | undefined, attributes: At
 
 const less = (codes: Tensor, zeros?: Tensor) => codes.to('fp32').sub(zeros ?? 0);
 
-const ConvInteger: Operator = ([x, w, zero, zeros], attributes, context) => {
+const ConvInteger: Operator = ([x, w, zero, zeros], attributes) => {
   const { group = 1 } = attributes;
   const windows = windowsOf(x, kernelOf(w, attributes), attributes);
   const [filters, channels] = w.shape;
