@@ -18,6 +18,8 @@ const OFF_THE_TAPE = {
   'takes no floats': words(`bitwiseNot bitwiseAnd bitwiseOr bitwiseXor shiftLeft shiftRight
     bincount fromBytes dequantize`),
   'is for the tape itself': words('stopGradient'),
+  'runs only inside ONNX models': words(`codedLinear integerConv integerLinear packIntegers
+    quantizeDynamically vocoderConv packWeight packedLinear`),
 };
 
 // Every op is made from a signature, so a bundle that notes those finds the private ones too.
