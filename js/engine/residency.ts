@@ -28,6 +28,7 @@ let youngTicks = 0;
 let clock = 0;
 let nextSweep = BASE_LEASE;
 let openScopes = 0;
+let openSteps = 0;
 export let residentBytes = 0;
 
 /** What a scope makes will be disposed, and so is spared the nursery. */
@@ -143,7 +144,7 @@ function sweepYoung(op: string): void {
 /** Parks the storage whose lease has ended. Runs between ops, when nothing is in use. */
 export function sweep(op: string): void {
   if (youngTicks > NURSERY) sweepYoung(op);
-  if (clock < nextSweep) return;
+  if (clock < nextSweep || openSteps) return;
   // Sweeping less often when there is more to look at keeps the cost per op constant.
   nextSweep = clock + (Math.max(BASE_LEASE, residents.length) >> 2);
   if (residentBytes / TICK_BYTES + residents.length <= BASE_LEASE) return;
@@ -154,5 +155,19 @@ export function sweep(op: string): void {
     // One that is in frequent use no longer needs a long lease.
     else if (idle < BASE_LEASE)
       storage.lease = Math.max(BASE_LEASE, storage.lease - (BASE_LEASE >> 4));
+  }
+}
+
+/** Runs work that frees its own garbage as if it were one op: no lease ends during it, or because of it. */
+export function asOneStep<T>(op: string, work: () => T): T {
+  sweep(op);
+  const start = clock;
+  openSteps++;
+  try {
+    return work();
+  } finally {
+    openSteps--;
+    if (clock >= nextSweep)
+      for (const storage of residents) if (storage.lastUse > start) touch(storage);
   }
 }

@@ -1,6 +1,15 @@
 /// <reference lib="esnext.disposable" preserve="true" />
 
-import { fail, limitArguments, optionsOf, scope, show, Tensor, viewOf } from '../core.ts';
+import {
+  asOneStep,
+  fail,
+  limitArguments,
+  optionsOf,
+  scope,
+  show,
+  Tensor,
+  viewOf,
+} from '../core.ts';
 import {
   capturesOf,
   type Datum,
@@ -106,7 +115,7 @@ export class Model {
     return scope(() => {
       const args = argumentsFor(op, this.#graph.inputs, needed, feeds);
       try {
-        const results = program.run(args, () => undefined, clock);
+        const results = asOneStep(op, () => program.run(args, () => undefined, clock));
         return Object.fromEntries(names.map((name, i) => [name, detached(results[i])]));
       } catch (cause) {
         throw placed(op, cause);

@@ -55,6 +55,20 @@ it('memory is flat over 1,000 runs of changing lengths', () => {
   read.dispose();
 });
 
+it('an early output stays in the heap through a long run, and abandoned ones do not pile up', () => {
+  const steps = Array.from({ length: 12 }, (_, i) => `v${i + 1} = Neg(v${i})`);
+  const nodes = ['v0 = Neg(x)', ...steps, 'y = Add(v12, x)'];
+  const read = readModel(model({ inputs: ['x'], outputs: ['v0', 'y'], nodes }));
+  const before = engineInfo().residentBytes;
+  const x = Tensor.ones([2 ** 20]);
+  const outputs = [read.run({ x })];
+  outputs[0].y.sum().dispose();
+  assert.ok(engineInfo().residentBytes > before + 2.5 * x.byteSize);
+  for (let i = 0; i < 9; i++) outputs.push(read.run({ x }));
+  assert.ok(engineInfo().residentBytes < before + 10 * x.byteSize);
+  for (const each of [read, x, ...outputs.flatMap(Object.values)]) each.dispose();
+});
+
 it('a model is freed by dispose, by its scope, or by the collector', async () => {
   const bytes = weighing(2 ** 18);
   const before = engineInfo().residentBytes;
