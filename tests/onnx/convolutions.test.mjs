@@ -1,7 +1,10 @@
 // What a convolution takes in of the nodes around it, and what it must leave.
-import { describe } from 'node:test';
+import assert from 'node:assert/strict';
+import { describe, it } from 'node:test';
 import { Tensor } from 'synor-tensor';
-import { itMatchesRuntime } from './support.mjs';
+import { readModel } from 'synor-tensor/onnx';
+import { useThreads } from 'synor-tensor/threads';
+import { buildModels, itMatchesRuntime } from './support.mjs';
 
 const ints = (...values) => Tensor.from(values, 'int64');
 
@@ -74,7 +77,10 @@ describe('around a convolution of images', () => {
 });
 
 describe("a vocoder's block", () => {
-  const withInfinity = (x) => (x.set(Infinity, 0, 3, 200), x);
+  function withInfinity(x) {
+    x.set(Infinity, 0, 3, 200);
+    return x;
+  }
   const block = (
     [taps, dilation, before = ((taps - 1) / 2) * dilation],
     tail = 'y = Add(c, x)',
@@ -101,4 +107,16 @@ describe("a vocoder's block", () => {
     block([11, 3], 'y = Relu(c)'),
     block([5, 1], 'y = Tanh(c)'),
   ]);
+
+  it('gives the same bits on any number of threads', async (t) => {
+    t.after(() => useThreads(1));
+    const weights = () => ({ w: Tensor.randn([192, 192, 5]) });
+    const graph = '(float[1,192,?] x) => (float[1,192,?] y) { y = Conv<pads=[2,2]>(x, w) }';
+    const model = readModel(buildModels([{ graph, weights }])[0].bytes);
+    const feeds = [200, 1100].map((length) => ({ x: Tensor.randn([1, 192, length]) }));
+    const expected = feeds.map((each) => model.run(each).y);
+    assert.deepEqual(await useThreads(3), { threads: 3 });
+    for (const [i, each] of [...feeds, ...feeds].entries())
+      assert.ok(model.run(each).y.equals(expected[i % 2]));
+  });
 });

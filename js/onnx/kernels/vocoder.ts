@@ -29,7 +29,7 @@ export const vocoder = define({
     ],
     (op, [x, weight, dilation, slope, bias, residual]) =>
       call(op, () => {
-        const [y, isFinite] = [blank(), blank()];
+        const [y, isClean] = [blank(), blank()];
         const status = engine().syn_vocoder_conv(
           read(x),
           read(weight),
@@ -38,10 +38,10 @@ export const vocoder = define({
           dilation,
           slope,
           y,
-          isFinite,
+          isClean,
         );
         check(op, status);
-        return { y: adopt(y), isFinite: adopt(isFinite) };
+        return { y: adopt(y), isClean: adopt(isClean) };
       }),
   ),
 });
@@ -53,10 +53,10 @@ export function vocoderConv(
   slope: number,
 ): Tensor | undefined {
   const args = [x, weight, dilation, slope, bias, residual];
-  const { y, isFinite } = apply<{ y: Tensor; isFinite: Tensor }>(
+  const { y, isClean } = apply<{ y: Tensor; isClean: Tensor }>(
     vocoder.vocoderConv,
     undefined,
     args,
   );
-  return isFinite.item() ? y : undefined;
+  return isClean.item() ? y : undefined;
 }

@@ -38,12 +38,17 @@ function byVocoder(
   return vocoderConv([x, weight, bias, residual], dilation, attributes.alpha ?? 1);
 }
 
-function activate(y: Tensor, name: nn.ActivationName | undefined): Tensor {
-  const out = { out: y };
-  if (name === 'tanh') return y.tanh(out);
-  if (name === 'geluTanh') return nn.gelu(y, { approximate: true, ...out });
-  return !name || name === 'none' ? y : nn[name](y, out);
-}
+const ACTIVATIONS: Record<nn.ActivationName, (y: Tensor, options: { out: Tensor }) => Tensor> = {
+  none: (y) => y,
+  relu: nn.relu,
+  sigmoid: nn.sigmoid,
+  silu: nn.silu,
+  gelu: nn.gelu,
+  geluTanh: (y, options) => nn.gelu(y, { approximate: true, ...options }),
+  tanh: (y, options) => y.tanh(options),
+};
+
+const activate = (y: Tensor, name: nn.ActivationName = 'none') => ACTIVATIONS[name](y, { out: y });
 
 /** `activation(Conv(LeakyRelu(x, alpha), weight, bias) + residual)`, of which each extra may be absent. */
 export const fusedConv: Operator = (inputs, attributes) => {
