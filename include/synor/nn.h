@@ -66,6 +66,12 @@ syn_status syn_attention(const syn_tensor *q, const syn_tensor *k, const syn_ten
                          const syn_tensor *mask, bool is_causal, const double *scale,
                          syn_tensor *out);
 
+// The same, and the fp32 `weights` [batch, heads, queries, keys] that the softmax gave. As in a
+// plain softmax, a query that attends to nothing gives NaN.
+syn_status syn_attention_with_weights(const syn_tensor *q, const syn_tensor *k, const syn_tensor *v,
+                                      const syn_tensor *mask, const double *scale, syn_tensor *out,
+                                      syn_tensor *weights);
+
 // Rotary positions on [..., length, dim], which start at `offset`. Element i turns with i + dim
 // / 2.
 syn_status syn_rope(const syn_tensor *x, int32_t offset, double base, syn_tensor *out);

@@ -164,7 +164,32 @@ describe('attention that is written out', () => {
     attends('with a mask that adds an axis', added, null, { m: [2, 1, 1, 1, 6] }),
     attends('with keys that broadcast', added, null, { ...padding, k: [1, 3, 8, 6] }),
     attends('with values that broadcast', added, null, { ...padding, v: [6, 4] }),
-    attends('with its weights as an output', added, null, padding, { more: 'p' }),
+    attends('with its scores as an output', added, null, padding, { more: 'u' }),
+    attends('with its weights as an output', added, fused, padding, { more: 'p' }),
+    attends(
+      'with weights that broadcast as an output',
+      added,
+      null,
+      { ...padding, v: [6, 4] },
+      { more: 'p' },
+    ),
+    ...[1, 35].map((queries) =>
+      attends(
+        `with the weights of ${queries} by many keys as an output`,
+        `${shape('split', [1, 2, -1, 170])} ${shape('joined', [2, -1, 170])} u = MatMul(q, k) p = Softmax(u)
+          e = Reshape(p, split) f = Reshape(e, joined) y = MatMul(f, v)`,
+        fused,
+        { q: [2, queries, 8], k: [2, 8, 170], v: [2, 170, 8] },
+        { more: 'e' },
+      ),
+    ),
+    attends(
+      'with weights that are read before the end',
+      `${scores} p = Softmax(t) n = Neg(p) y = MatMul(p, v)`,
+      null,
+      {},
+      { more: 'n' },
+    ),
     attends('along the queries', `${scores} p = Softmax<axis = 2>(t) y = MatMul(p, v)`),
     attends(
       'over all later axes',

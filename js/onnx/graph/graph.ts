@@ -28,6 +28,8 @@ export interface Context {
   readonly opset: number;
   /** For each output that the node lists, whether it has a name. */
   readonly wanted: readonly boolean[];
+  /** Whether this run reads an output. One that it does not may be given as `null`. */
+  isUsed(output: number): boolean;
   /** Runs a graph among the node's attributes. The caller owns the results. */
   call(graph: Graph, args: readonly Datum[]): Datum[];
 }

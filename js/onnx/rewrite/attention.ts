@@ -1,7 +1,7 @@
 // Attention that is written out: a product, steps on the scores that include a softmax, and a product.
-import { Shape } from '../../core.ts';
+import { Shape, type Tensor } from '../../core.ts';
 import { dtypeOf, hasDtype } from '../dtypes.ts';
-import type { Node, Operator, Value } from '../graph/graph.ts';
+import type { Context, Node, Operator, Value } from '../graph/graph.ts';
 import { int64s } from '../values.ts';
 import { guarded, producerOf, scalarOf } from './match.ts';
 import type { Readers, Rewrite, Rewrites } from './rewrite.ts';
@@ -36,18 +36,17 @@ function isUsable(node: Node, isAfter: boolean): boolean {
 
 type Chain = { product: Node; steps: Step[] } | undefined;
 
-/** The first product and the steps from it to `value`, which nothing else may need. */
-function chainTo(value: Value | undefined, readersOf: Readers, later: Step[]): Chain {
+/** The first product, and the steps from it to `value`. */
+function chainTo(value: Value | undefined, later: Step[]): Chain {
   const node = value?.producer;
   const isAfter = !later.some((step) => step.node.op === 'Softmax');
-  const readers = isAfter && later[0]?.node.op === 'Where' ? 2 : 1;
-  if (!node || readersOf(value).length > readers || later.length > MOST_STEPS) return undefined;
+  if (!node || later.length > MOST_STEPS) return undefined;
   if (node.op === 'MatMul' && !isAfter) return { product: node, steps: later };
   const places = (isAfter ? AFTER_SOFTMAX : BEFORE_SOFTMAX)[node.op];
   if (!places || !isUsable(node, isAfter)) return undefined;
   for (const place of places) {
-    const step = { node: { ...node }, place, isAfter };
-    const chain = chainTo(node.inputs[place], readersOf, [step, ...later]);
+    const step = { node, place, isAfter };
+    const chain = chainTo(node.inputs[place], [step, ...later]);
     if (chain) return chain;
   }
   return undefined;
@@ -64,20 +63,40 @@ function unscaled(value: Value | undefined): [Value | undefined, number] {
   return [value, 1];
 }
 
-const fuse: Rewrite = (root, readersOf) => {
-  const chain = chainTo(root.inputs[0], readersOf, []);
+/** The values along a chain that others read too. */
+function sharedIn({ product, steps }: NonNullable<Chain>, readersOf: Readers): Value[] {
+  const values = [product, ...steps.map(({ node }) => node)].map(({ outputs }) => outputs[0]);
+  const ownReads = (next?: Step) => (next?.isAfter && next.node.op === 'Where' ? 2 : 1);
+  return (values as Value[]).filter((value, i) => readersOf(value).length > ownReads(steps[i]));
+}
+
+const fuse: Rewrite = (root, readersOf, graph) => {
+  const chain = chainTo(root.inputs[0], []);
   if (!chain || chain.product.inputs[1]?.constant) return undefined;
   const { product, steps } = chain;
+  // A model may give its weights as an output, and the kernel can write those as it goes.
+  const shared = sharedIn(chain, readersOf);
+  const [weights] = shared;
+  const shown = steps.findIndex(({ node }) => node.outputs[0] === weights);
+  const canShow = () =>
+    steps[shown]?.isAfter &&
+    readersOf(weights).length === 2 &&
+    graph.outputs.includes(weights) &&
+    graph.nodes.includes(weights.producer as Node) &&
+    steps.every(({ node, isAfter }) => !isAfter || /Softmax|Reshape/.test(node.op));
+  if (shared.length > 1 || (weights && !canShow())) return undefined;
   const [[q, first], [keys, second]] = product.inputs.map(unscaled);
   const operands = steps.map(({ node, place, isAfter }) =>
     isAfter && node.op === 'Where' ? [] : node.inputs.filter((_, i) => i !== place),
   );
   const counts = operands.map(({ length }) => length);
-  return guarded(root, 'Attention', [q, keys, root.inputs[1], ...operands.flat()], (inputs) => {
+  const attempt = (inputs: Tensor[], { isUsed }: Context) => {
     const rest = inputs.slice(3);
     const given = counts.map((count) => rest.splice(0, count));
-    return attendBySteps(inputs, first * second, steps, given);
-  });
+    return attendBySteps(inputs, first * second, steps, given, weights && isUsed(1) ? shown : -1);
+  };
+  const inputs = [q, keys, root.inputs[1], ...operands.flat()];
+  return guarded(root, 'Attention', inputs, attempt, shared);
 };
 
 const shapeOfProduct: Operator = ([a, b], { start, end }) => {

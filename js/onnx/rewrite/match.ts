@@ -33,8 +33,11 @@ export function eitherWay<T>(
 /** The tensor must be a handle of its own, which no other value holds. */
 export const constant = (tensor: Tensor): Value => ({ name: '', constant: tensor });
 
-/** A copy of the nodes from `inputs` to `root`. They may read constants besides. */
-function between(inputs: readonly (Value | undefined)[], root: Node): Graph {
+/** A copy of the nodes from `inputs` to `results`. They may read constants besides. */
+function between(
+  inputs: readonly (Value | undefined)[],
+  results: readonly (Value | undefined)[],
+): Graph {
   const copies = new Map<Value | undefined, Value | undefined>(inputs.map((each) => [each, each]));
   const nodes: Node[] = [];
   function copyOf(value: Value | undefined): Value | undefined {
@@ -48,7 +51,7 @@ function between(inputs: readonly (Value | undefined)[], root: Node): Graph {
     nodes.push(node);
     return copies.get(value);
   }
-  return { inputs: [], outputs: [copyOf(root.outputs[0]) as Value], nodes };
+  return { inputs: [], outputs: results.map(copyOf) as Value[], nodes };
 }
 
 /**
@@ -59,10 +62,11 @@ export function guarded(
   root: Node,
   op: string,
   inputs: (Value | undefined)[],
-  attempt: (inputs: Tensor[], context: Context) => Tensor | undefined,
+  attempt: (inputs: Tensor[], context: Context) => ReturnType<Operator> | undefined,
+  byproducts: Value[] = [],
 ): Replacement {
-  const body = between(inputs, root);
+  const body = between(inputs, [root.outputs[0], ...byproducts]);
   const operator: Operator = (tensors, _, context) =>
     attempt(tensors, context) ?? context.call(body, []);
-  return { op, inputs, operator, attributes: { body } };
+  return { op, inputs, operator, attributes: { body }, byproducts };
 }

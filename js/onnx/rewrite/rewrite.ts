@@ -13,7 +13,10 @@ import { nameOfNode, placed } from '../refuse.ts';
 
 /** What a node becomes. Its outputs stay, and the nodes that it no longer needs are dropped. */
 export type Replacement = Pick<Node, 'op' | 'operator' | 'inputs'> &
-  Partial<Pick<Node, 'attributes'>>;
+  Partial<Pick<Node, 'attributes'>> & {
+    /** Earlier values that it now gives as further outputs. Only later nodes may read them. */
+    byproducts?: Value[];
+  };
 
 /** The nodes that read a value, once for each time; a graph's output counts as a reader too. */
 export type Readers = (value: Value) => readonly (Node | undefined)[];
@@ -22,7 +25,11 @@ export type Readers = (value: Value) => readonly (Node | undefined)[];
  * Looks back from `node` through the producers of its inputs. It may give a replacement, or for each
  * output a value that is the same. It runs in a `scope`, which only the constants that it gives outlive.
  */
-export type Rewrite = (node: Node, readersOf: Readers) => Replacement | Value[] | undefined;
+export type Rewrite = (
+  node: Node,
+  readersOf: Readers,
+  graph: Graph,
+) => Replacement | Value[] | undefined;
 
 /** By operator, or `*` for all. */
 export type Rewrites = Readonly<Record<string, Rewrite>>;
@@ -79,12 +86,12 @@ class Pass {
     }
   }
 
-  #offer(node: Node, rewrite: Rewrite): void {
+  #offer(node: Node, rewrite: Rewrite, graph: Graph): void {
     const before = node.inputs;
     let found: ReturnType<Rewrite>;
     // Only the constants are returned, as a scope would search the whole graph behind a value.
     const constants = scope(() => {
-      found = rewrite(node, this.#readersOf);
+      found = rewrite(node, this.#readersOf, graph);
       return (Array.isArray(found) ? found : found?.inputs)?.map((value) => value?.constant);
     });
     if (!found) return;
@@ -99,7 +106,14 @@ class Pass {
         this.#readers.delete(output);
       }
     } else {
-      Object.assign(node, { attributes: {} }, found);
+      const { byproducts = [], ...fields } = found;
+      Object.assign(node, { attributes: {} }, fields);
+      for (const value of byproducts) {
+        const { outputs } = value.producer as Node;
+        outputs[outputs.indexOf(value)] = undefined;
+        value.producer = node;
+        node.outputs.push(value);
+      }
       this.#add(node);
     }
     this.#unread(before, node);
@@ -113,7 +127,7 @@ class Pass {
       for (const inner of subgraphsOf(node)) this.over(inner, rewrites);
       const rewrite = rewrites[node.op] ?? rewrites['*'];
       try {
-        if (rewrite) this.#offer(node, rewrite);
+        if (rewrite) this.#offer(node, rewrite, graph);
       } catch (cause) {
         throw placed(nameOfNode(node), cause);
       }

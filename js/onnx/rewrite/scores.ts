@@ -2,6 +2,7 @@
 import { Tensor } from '../../core.ts';
 import { attention } from '../../nn/index.ts';
 import type { Node } from '../graph/graph.ts';
+import { attentionWithWeights } from '../kernels/attention.ts';
 import { suitsLayers } from '../operators/precision.ts';
 import { areSame, numberOf, numbersOf, productOf } from '../values.ts';
 
@@ -95,18 +96,23 @@ function surveyOf(mask: Tensor) {
   return survey;
 }
 
-/** `keys` are transposed. It gives nothing for shapes, dtypes or values that the kernel does not suit. */
+/**
+ * The result, and the weights as they are after step number `shown`, unless that is -1. `keys` are
+ * transposed. It gives nothing for shapes, dtypes or values that the kernel does not suit.
+ */
 export function attendBySteps(
   [q, keys, v]: Tensor[],
   scale: number,
   steps: readonly Step[],
   operands: Tensor[][],
-): Tensor | undefined {
+  shown: number,
+): [Tensor, Tensor | null] | undefined {
   const suits = (x: Tensor) => x.ndim >= 2 && x.size > 0 && suitsLayers(x);
   const batchOf = ({ shape }: { shape: readonly number[] }) => shape.slice(0, -2);
   if (![q, keys, v].every(suits) || !areSame(batchOf(q), batchOf(keys))) return undefined;
   const scores = new Scores([...q.shape.slice(0, -1), keys.shape[keys.ndim - 1]], scale);
-  if (!steps.every((step, i) => scores.follow(step, operands[i]))) return undefined;
+  const shapes = steps.map((step, i) => scores.follow(step, operands[i]) && scores.shape);
+  if (shapes.includes(false)) return undefined;
   const { mask, frame } = scores;
   const survey = mask && surveyOf(mask);
   // A softmax of nothing is NaN, where the kernel gives zeros.
@@ -117,6 +123,14 @@ export function attendBySteps(
   const asHeads = (x: Tensor) =>
     areSame(batchOf(x), heads) ? x : x.reshape([...heads, ...x.shape.slice(-2)]);
   const options = { mask: survey?.isZero ? undefined : mask, scale: scores.scale };
-  const y = attention(asHeads(q), asHeads(keys.mT), asHeads(v), options).to(v.dtype);
-  return areSame(batchOf(v), heads) ? y : y.reshape([...batchOf(v), ...y.shape.slice(2)]);
+  const split = [asHeads(q), asHeads(keys.mT), asHeads(v)] as const;
+  const { output, weights } =
+    shown < 0
+      ? { output: attention(...split, options), weights: undefined }
+      : attentionWithWeights(...split, options);
+  const shape = [...batchOf(v), ...output.shape.slice(2)];
+  return [
+    (areSame(shape, output.shape) ? output : output.reshape(shape)).to(v.dtype),
+    weights?.reshape(shapes[shown] as number[]).to(v.dtype) ?? null,
+  ];
 }

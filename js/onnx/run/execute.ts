@@ -7,7 +7,7 @@ import { twinOf } from '../values.ts';
 export const contextOf = (
   { opset, outputs }: Node,
   call: Context['call'] = () => invalid('this operator takes no graph'),
-): Context => ({ opset, wanted: outputs.map(Boolean), call });
+): Context => ({ opset, wanted: outputs.map(Boolean), isUsed: () => true, call });
 
 /** Each result is a handle of its own, even if the operator passed an input on. */
 export function execute(

@@ -68,12 +68,14 @@ export class Program {
       node.outputs.length === 1 &&
       (isMeasure(node) || (isRepeatable(node) && node.inputs.every(isKnown)));
     if (isMemo) measures.add(node.outputs[0]);
+    const outputs = this.#slotsOf(node.outputs);
+    const frees: number[] = [];
     return {
       node,
       inputs: this.#slotsOf(node.inputs),
-      outputs: this.#slotsOf(node.outputs),
-      frees: [],
-      context: contextOf(node),
+      outputs,
+      frees,
+      context: { ...contextOf(node), isUsed: (i) => !frees.includes(outputs[i]) },
       memo: isMemo ? new Memo(node) : undefined,
       inner: new Map(subgraphsOf(node).map((graph) => [graph, new Program(graph, measures)])),
     };

@@ -26,7 +26,7 @@ typedef struct attention_job {
 // One task's operands. The rows of `q`, `mask` and `out` start at its first query.
 typedef struct head {
   syn_head_matrix q, k, v, mask;
-  float *out;
+  float *out, *weights;
   ptrdiff_t queries, keys; // the second, that any of them attends to
   ptrdiff_t horizon;       // the last key of the first query
 } head;
@@ -42,6 +42,7 @@ static head head_of(const attention_job *job, ptrdiff_t task) {
             syn_matrix_of_head(call->v, batch, shared, 0, SYN_FP32)};
   if (call->mask) h.mask = syn_matrix_of_head(call->mask, batch, index, first, SYN_FP32);
   h.out = call->out + (task / blocks * job->queries + first) * job->out_dims;
+  if (call->weights) h.weights = call->weights + (task / blocks * job->queries + first) * job->keys;
   h.queries = syn_min(job->together, job->queries - first);
   h.horizon = call->is_causal ? first + job->keys - job->queries : job->keys;
   h.keys = h.horizon < job->keys - h.queries ? h.horizon + h.queries : job->keys;
@@ -69,6 +70,24 @@ static void add_product(float *sums, const syn_head_matrix *left, ptrdiff_t row,
   }
 }
 
+// The keys are cut into the fewest blocks, of about equal size.
+static ptrdiff_t block_of(ptrdiff_t keys_left) {
+  return syn_ceil_div(keys_left, syn_ceil_div(keys_left, KEYS));
+}
+
+// Each block of weights was written relative to the top score of its time, which `tops` has.
+static void settle_weights(const head *h, const syn_running_softmax *state, float *tops) {
+  const ptrdiff_t blocks = syn_ceil_div(h->keys, KEYS);
+  for (ptrdiff_t query = 0; query < h->queries; query++) {
+    float *factors = tops + query * blocks, *row = h->weights + query * h->keys;
+    syn_row_decay(factors, factors, blocks, state->tops[query]);
+    for (ptrdiff_t key = 0, count; key < h->keys; key += count) {
+      count = block_of(h->keys - key);
+      syn_scale_row(row + key, count, *factors++ / state->totals[query]);
+    }
+  }
+}
+
 // A block of queries meets the keys a block at a time, with a running softmax.
 static void attend_tiled(const void *context, ptrdiff_t task, char *scratch) {
   const attention_job *job = context;
@@ -76,7 +95,7 @@ static void attend_tiled(const void *context, ptrdiff_t task, char *scratch) {
   float *staging = (float *)scratch, *scores = staging + SYN_STAGING_BYTES / 4,
         *mask = scores + KEYS * SYN_QUERIES;
   float *queries = mask + KEYS * SYN_QUERIES, *output = queries + job->dims * SYN_QUERIES;
-  float factors[SYN_QUERIES];
+  float *tops = output + job->out_dims * SYN_QUERIES, factors[SYN_QUERIES];
   syn_running_softmax state;
   for (int i = 0; i < SYN_QUERIES; i++) {
     factors[i] = job->call->scale;
@@ -95,8 +114,8 @@ static void attend_tiled(const void *context, ptrdiff_t task, char *scratch) {
                  h.queries);
   syn_scale_columns(queries, job->dims, factors);
   h.v.window = syn_window_transposed(h.v.window);
-  for (ptrdiff_t key = 0, count; key < h.keys; key += count) {
-    count = syn_ceil_div(h.keys - key, syn_ceil_div(h.keys - key, KEYS));
+  for (ptrdiff_t key = 0, block = 0, count; key < h.keys; key += count, block++) {
+    count = block_of(h.keys - key);
     add_product(scores, &h.k, key, 0, count, queries, job->dims, h.queries, staging);
     if (job->call->mask) {
       syn_convert_2d(&h.mask.converter, tile_at(mask),
@@ -106,7 +125,13 @@ static void attend_tiled(const void *context, ptrdiff_t task, char *scratch) {
     if (job->call->is_causal) syn_hide_future(scores, count, key - h.horizon);
     syn_weigh_scores(&state, scores, count, output, key ? job->out_dims : 0, h.queries);
     add_product(output, &h.v, 0, key, job->out_dims, scores, count, h.queries, staging);
+    if (!h.weights) continue;
+    syn_copy_2d((syn_window){(char *)(h.weights + key), h.keys * 4, 4},
+                syn_window_transposed(tile_at(scores)), h.queries, count, 4);
+    for (ptrdiff_t i = 0; i < h.queries; i++)
+      tops[i * syn_ceil_div(h.keys, KEYS) + block] = state.tops[i];
   }
+  if (h.weights) settle_weights(&h, &state, tops);
   for (int i = 0; i < SYN_QUERIES; i++) factors[i] = 1 / state.totals[i];
   syn_scale_columns(output, job->out_dims, factors);
   syn_copy_2d((syn_window){(char *)h.out, job->out_dims * 4, 4},
@@ -141,6 +166,9 @@ static void attend_once(const void *context, ptrdiff_t task, char *scratch) {
     syn_add_bias((syn_window){(char *)h.out}, (syn_window){(char *)piece, 0, 4}, 1, job->out_dims);
   }
   syn_scale_row(h.out, job->out_dims, 1 / total);
+  if (!h.weights) return;
+  syn_scale_row(scores, h.keys, 1 / total);
+  syn_copy_bytes(h.weights, scores, h.keys * 4);
 }
 
 static bool has_plain_rows(const syn_tensor *tensor) {
@@ -160,8 +188,9 @@ syn_status syn_attend_quickly(const syn_attention_call *call) {
                              streams ? 1 : SYN_QUERIES};
   const ptrdiff_t tasks = sizes[0] * job.heads * syn_ceil_div(job.queries, job.together);
   const int64_t dims = (int64_t)job.dims + job.out_dims;
+  const int64_t tops = call->weights ? syn_ceil_div(job.keys, KEYS) : 0;
   const int64_t floats = streams ? 2 * ((int64_t)job.keys + 4) + dims
-                                 : SYN_STAGING_BYTES / 4 + (2 * KEYS + dims) * SYN_QUERIES;
+                                 : SYN_STAGING_BYTES / 4 + (2 * KEYS + dims + tops) * SYN_QUERIES;
   const double work = (double)tasks * (double)job.keys * (double)dims * (streams ? 0.15 : 1.5);
   return syn_run_tasks(tasks, (syn_work)(work < 1e15 ? work : 1e15), 4 * floats,
                        streams ? attend_once : attend_tiled, &job);

@@ -11,6 +11,7 @@ typedef struct syn_attention_call {
   bool is_causal;
   float scale;
   float *out;
+  float *weights; // NULL, or [batch, heads, queries, keys] to fill, if it is not causal
 } syn_attention_call;
 
 // The fast way alone. A row is not finite where it overflowed, attends to nothing, or multiplied a

@@ -10,7 +10,8 @@
 #include "modules/nn/ops/layer.h"
 #include <float.h>
 
-static syn_status attend(syn_layer *layer, syn_attention_call call, const double *scale) {
+static syn_status attend(syn_layer *layer, syn_attention_call call, const double *scale,
+                         syn_tensor *weights) {
   const int32_t *sizes = call.q->shape;
   SYN_TRY(syn_check_heads(call.q, call.k, call.v));
   SYN_TRY(syn_check_layer_dtype("k", call.k));
@@ -23,6 +24,12 @@ static syn_status attend(syn_layer *layer, syn_attention_call call, const double
     call.mask = &mask;
   }
   SYN_TRY(syn_new_result(layer, (const int32_t[]){sizes[0], sizes[1], sizes[2], v.shape[3]}, 4));
+  if (weights) {
+    if (!v.shape[3]) return SYN_FAIL(SHAPE, "v is %T, and needs a dim of 1 or more", &v);
+    SYN_TRY(syn_new_tensor((const int32_t[]){sizes[0], sizes[1], sizes[2], k.shape[2]}, 4, SYN_FP32,
+                           weights));
+    call.weights = weights->base;
+  }
   if (!syn_size(&layer->result) || !k.shape[2]) {
     memset(layer->result.base, 0, (size_t)syn_size(&layer->result) * 4);
     return SYN_OK;
@@ -31,15 +38,30 @@ static syn_status attend(syn_layer *layer, syn_attention_call call, const double
   call.k = &k;
   call.v = &v;
   call.out = layer->result.base;
-  return syn_run_attention(&call);
+  return weights ? syn_attend_quickly(&call) : syn_run_attention(&call);
 }
 
 syn_status syn_attention(const syn_tensor *q, const syn_tensor *k, const syn_tensor *v,
                          const syn_tensor *mask, bool is_causal, const double *scale,
                          syn_tensor *out) {
   SYN_BEGIN("attention", TENSOR(q), TENSOR(k), TENSOR(v), OPTIONAL_TENSOR(mask), OUT(out));
-  return SYN_RUN_LAYER(q, attend(layer, (syn_attention_call){q, k, v, mask, is_causal}, scale),
-                       out);
+  return SYN_RUN_LAYER(
+      q, attend(layer, (syn_attention_call){q, k, v, mask, is_causal}, scale, NULL), out);
+}
+
+syn_status syn_attention_with_weights(const syn_tensor *q, const syn_tensor *k, const syn_tensor *v,
+                                      const syn_tensor *mask, const double *scale, syn_tensor *out,
+                                      syn_tensor *weights) {
+  SYN_BEGIN("attention_with_weights", TENSOR(q), TENSOR(k), TENSOR(v), OPTIONAL_TENSOR(mask),
+            OUT(out), RESULT(weights));
+  syn_tensor found = {0};
+  const syn_status status =
+      SYN_RUN_LAYER(q, attend(layer, (syn_attention_call){q, k, v, mask}, scale, &found), out);
+  if (status == SYN_OK)
+    *weights = found;
+  else
+    syn_release(&found);
+  return status;
 }
 
 static syn_status rope(syn_layer *layer, const syn_tensor *x, int32_t offset, double base) {
