@@ -118,6 +118,11 @@ export const MODELS = [
   {
     name: 'Kokoro, 12 phonemes, quantised',
     isQuantized: true,
+    // One byte that rounds the other way shifts its wave's phase. So the tests cut it wherever it
+    // quantises, and compare each stretch.
+    isChaotic: true,
+    // This has the phases of bins that hold only rounding errors.
+    noise: '/decoder/decoder/generator/Concat_3_output_0',
     file: () => hubFile('onnx-community/Kokoro-82M-v1.0-ONNX', 'onnx/model_quantized.onnx'),
     length: 12,
     feeds: (length) => ({

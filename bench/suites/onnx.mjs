@@ -35,7 +35,8 @@ async function raceModel({ host, threads, quick }, model) {
   try {
     const own = await ours.call('open', { ...row, library: 'synor' }, warmUpMs);
     const other = await peer.call('open', { ...row, library: 'ort' }, warmUpMs);
-    const fault = difference(model, floatsIn(own.values), floatsIn(other.values));
+    const fault =
+      !model.isChaotic && difference(model, floatsIn(own.values), floatsIn(other.values));
     // The pause lets the other side's idle workers stop spinning.
     const sample = (worker) => pause(25).then(() => worker.call('sample', sampleMs));
     const affordable = Math.floor(budgetMs / (2 * Math.max(sampleMs, await sample(peer))));

@@ -27,7 +27,8 @@ export interface ValueInfo extends ValueType {
 }
 
 /** Tensors by name. A sequence is an array, and an empty optional is `null`. */
-export type Feeds = Readonly<Record<string, Tensor | readonly Tensor[] | null>>;
+export type Feeds =
+  Readonly<Record<string, Tensor | readonly Tensor[] | null>> | ReadonlyMap<string, Tensor>;
 
 export interface RunOptions {
   /** The names of the outputs to compute. The default is all. */

@@ -26,7 +26,7 @@ function feedsOf({ feeds, length }) {
 
 const files = [];
 for (const [i, model] of models.entries()) {
-  files.push(await model.file());
+  files.push([await model.file(), !!model.isChaotic]);
   fs.writeFileSync(place(`${i}.npz`), writeNpz(feedsOf(model)));
 }
 fs.writeFileSync(place('files.json'), JSON.stringify(files));
@@ -34,9 +34,9 @@ capture(onnxPython(), ['-B', 'tests/models/onnx_outputs.py', folder]);
 
 for (const [i, each] of models.entries()) {
   test(each.name, async (t) => {
-    const model = await loadModel(files[i]);
+    const model = await loadModel(each.isChaotic ? place(`${i}.onnx`) : files[i][0]);
     t.after(() => model.dispose());
-    const feeds = feedsOf(each);
+    const feeds = readNpz(fs.readFileSync(place(`${i}.npz`)));
     await useThreads(1);
     const found = model.run(feeds);
     for (const [name, expected] of readNpz(fs.readFileSync(place(`${i}.out.npz`)))) {
@@ -46,7 +46,8 @@ for (const [i, each] of models.entries()) {
         name,
       );
       const [ours, theirs] = [found[name], expected].map((tensor) => tensor.toTypedArray('fp32'));
-      assert.equal(difference(each, ours, theirs), undefined, name);
+      assert.ok(ours.every(Number.isFinite), `${name} is not finite`);
+      if (name !== each.noise) assert.equal(difference(each, ours, theirs), undefined, name);
     }
     await useThreads(2);
     scope(() => {

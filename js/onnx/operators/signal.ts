@@ -69,7 +69,9 @@ export const signal: Operators = {
   },
   STFT([x, step, window, length], { onesided = 1 }) {
     // Exporters leave out the last axis of a real signal.
-    const samples = x.ndim === 2 ? widened(x) : joined(x);
+    // In doubles a faint bin does not cancel to zero, of which models take the phase as 0 / 0.
+    const precise = x.to('fp64');
+    const samples = x.ndim === 2 ? precise : joined(precise);
     const size = numberOf(length, window?.size ?? x.shape[1]);
     if (window && window.size !== size)
       invalid(`the window has ${window.size} weights, but frame_length is ${size}`);
