@@ -31,9 +31,17 @@ SYN_INLINE v128_t syn_splat_in_order(const char *p, ptrdiff_t size) {
 #endif
 }
 
+// Bytes to read, one at each step of a loop, only to bring them into the cache.
+typedef struct syn_touches {
+  bool is_on;
+  const volatile char *next;
+  ptrdiff_t step;
+} syn_touches;
+
 // The k loop is left rolled: V8 unrolls it, and schedules a hand-unrolled one badly.
-SYN_INLINE void syn_tile_loop(const syn_tile_run *run, syn_gemm_lanes lanes, ptrdiff_t rows,
-                              ptrdiff_t vectors, bool is_in_place) {
+SYN_INLINE void syn_touching_tile_loop(const syn_tile_run *run, syn_gemm_lanes lanes,
+                                       ptrdiff_t rows, ptrdiff_t vectors, bool is_in_place,
+                                       syn_touches touches) {
   const ptrdiff_t b_row_step = run->b_row_step, c_row_step = run->c_row_step;
   const ptrdiff_t a_row_step = is_in_place ? run->a_row_step : SYN_PANEL_STEP;
   const ptrdiff_t a_col_step = is_in_place ? run->a_col_step : lanes.size;
@@ -57,6 +65,10 @@ SYN_INLINE void syn_tile_loop(const syn_tile_run *run, syn_gemm_lanes lanes, ptr
           sums[i][j] = lanes.multiply_add(scale, b_row[j], sums[i][j]);
         }
       }
+      if (touches.is_on) {
+        (void)*touches.next;
+        touches.next += touches.step;
+      }
       // A step can be 0, but only one that is given.
       if (is_in_place ? b == b_last : a == a_last) break;
     }
@@ -73,6 +85,11 @@ SYN_INLINE void syn_tile_loop(const syn_tile_run *run, syn_gemm_lanes lanes, ptr
       }
     }
   }
+}
+
+SYN_INLINE void syn_tile_loop(const syn_tile_run *run, syn_gemm_lanes lanes, ptrdiff_t rows,
+                              ptrdiff_t vectors, bool is_in_place) {
+  syn_touching_tile_loop(run, lanes, rows, vectors, is_in_place, (syn_touches){0});
 }
 
 // Adds `depth` scaled rows of B, `apart` rows apart, to C, with the scales held in registers.

@@ -17,6 +17,9 @@ export interface Step {
 /** Adding a number this low to a score gives that number, so adding it is as good as writing it. */
 const ABSORBING = -1e30;
 
+/** So many repay a copy of keys and values whose heads are interleaved, and crowd the cache's sets. */
+const MANY_QUERIES = 128;
+
 const fitsIn = ({ shape }: Tensor, whole: readonly number[]) =>
   shape.length <= whole.length &&
   shape.every((size, i) => size === 1 || size === whole[whole.length - shape.length + i]);
@@ -123,7 +126,8 @@ export function attendBySteps(
   const asHeads = (x: Tensor) =>
     areSame(batchOf(x), heads) ? x : x.reshape([...heads, ...x.shape.slice(-2)]);
   const options = { mask: survey?.isZero ? undefined : mask, scale: scores.scale };
-  const split = [asHeads(q), asHeads(keys.mT), asHeads(v)] as const;
+  const gathered = (x: Tensor) => (frame[frame.length - 2] < MANY_QUERIES ? x : x.contiguous());
+  const split = [asHeads(q), gathered(asHeads(keys.mT)), gathered(asHeads(v))] as const;
   const { output, weights } =
     shown < 0
       ? { output: attention(...split, options), weights: undefined }

@@ -4,5 +4,6 @@
 #include "kernels/relaxable.h"
 
 syn_any_kernel *syn_nn_relaxable_kernel(int index);
+syn_any_kernel *syn_relaxable_stream_kernel(int index);
 syn_any_kernel *syn_relaxable_quantized_kernel(int index);
 syn_any_kernel *syn_relaxable_exp_kernel(int index);

@@ -25,5 +25,5 @@ void (*const syn_add_taps)(const syn_taps_run *run) = taps;
 
 syn_any_kernel *syn_nn_relaxable_kernel(int index) {
   SYN_PICK(taps);
-  return syn_relaxable_quantized_kernel(index);
+  return syn_relaxable_stream_kernel(index);
 }
