@@ -10,14 +10,14 @@ const bundleOf = (name) => fromRoot(`dist/node/${name}.cjs`);
 /** What the other entries see of the main one. */
 export const core = () => require(bundleOf('core'));
 
+export const internalsOf = (name) => require(bundleOf(`${name}-core`)).internals;
+
 /** The public ops of each entry that defines any, by name. */
 export function opsByEntry() {
   const others = ENTRIES.filter(({ name }) => fs.existsSync(bundleOf(`${name}-core`)));
   return {
     index: core().ops,
-    ...Object.fromEntries(
-      others.map(({ name }) => [name, require(bundleOf(`${name}-core`)).internals.ops]),
-    ),
+    ...Object.fromEntries(others.map(({ name }) => [name, internalsOf(name).ops])),
   };
 }
 

@@ -3,6 +3,7 @@ import { it } from 'node:test';
 import { Shape, Tensor } from 'synor-tensor';
 import * as np from 'synor-tensor/numpy';
 import { ENTRIES } from '../../scripts/lib/entries.mjs';
+import { ONNX_PAGE, withOperatorTable } from '../../scripts/lib/operator-table.mjs';
 import { readIfPresent } from '../../scripts/lib/project.mjs';
 import { buildReference, REFERENCE } from '../../scripts/lib/reference.mjs';
 
@@ -14,6 +15,11 @@ const namesOf = (object) =>
 
 it('the reference is what the sources give', () => {
   assert.ok(page === buildReference().trim(), 'run `node scripts/build-reference.mjs`');
+});
+
+it('the table of ONNX operators is what the sources give', () => {
+  const found = readIfPresent(ONNX_PAGE).replaceAll('\r\n', '\n');
+  assert.ok(found === withOperatorTable().trim(), 'run `node scripts/build-reference.mjs`');
 });
 
 it('the reference has everything that the package exports', async () => {

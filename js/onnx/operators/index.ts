@@ -32,37 +32,26 @@ import { stateful } from './stateful.ts';
 /** Of the default domain. */
 export const OPSETS = { oldest: 7, newest: 29 };
 
+/** As the manual lists them. */
+export const FAMILIES: Readonly<Record<string, readonly Operators<never>[]>> = {
+  Elementwise: [elementwise, activations],
+  'Reductions and losses': [reductions, losses],
+  Products: [products],
+  Shapes: [shapes, borders, patterns],
+  Indexing: [indexing],
+  'Control and sequences': [control, sequences],
+  Images: [convolution, pooling, resizing, sampling, regions],
+  Norms: [norms, channelNorms],
+  'Attention and recurrence': [attention, stateful, recurrent],
+  Quantised: [quantized, integers, integerConvolution, coded, packing],
+  Signals: [signal],
+  Random: [random],
+};
+
 // With no prototype, so that a file cannot name `constructor`.
 export const OPERATORS: Operators<never> = Object.assign(
   Object.create(null),
-  activations,
-  attention,
-  borders,
-  channelNorms,
-  coded,
-  control,
-  convolution,
-  elementwise,
-  indexing,
-  integerConvolution,
-  integers,
-  losses,
-  norms,
-  packing,
-  patterns,
-  pooling,
-  products,
-  quantized,
-  random,
-  recurrent,
-  reductions,
-  regions,
-  resizing,
-  sampling,
-  sequences,
-  shapes,
-  signal,
-  stateful,
+  ...Object.values(FAMILIES).flat(),
 );
 
 const DRAWS = /^(Random|Bernoulli|Multinomial|Dropout)/;
