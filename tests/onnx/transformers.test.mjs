@@ -1,7 +1,8 @@
 // The layers of transformers, and the rewrites that find them where they are written out.
-import { describe } from 'node:test';
+import { describe, it } from 'node:test';
 import { Tensor } from 'synor-tensor';
-import { itMatchesRuntime } from './support.mjs';
+import { readModel } from 'synor-tensor/onnx';
+import { assertSame, buildModels, itMatchesRuntime } from './support.mjs';
 
 const normals = (shapes) => () =>
   Object.fromEntries(Object.entries(shapes).map(([name, shape]) => [name, Tensor.randn(shape)]));
@@ -29,7 +30,7 @@ describe('gated activations', () => {
     half: 0.5,
     two: 2,
     three: 3,
-    root: 1.4142135,
+    root: Math.SQRT2,
     slope: 0.7978846,
   });
   const gated = (name, body, ops, rest) =>
@@ -206,7 +207,21 @@ describe('attention that is written out', () => {
         v: [2, 3, 5, 4],
       },
     ),
+    attends('with many queries', added, fused, { ...padding, q: [2, 3, 130, 8] }),
   ]);
+
+  it('gives any one of its outputs, and sees a mask change between runs', () => {
+    const both = attends('', added, fused, padding, { more: 'p' });
+    const [{ bytes, feeds, results }] = buildModels([both]);
+    const model = readModel(bytes);
+    const m = Tensor.zeros(padding.m);
+    model.run({ ...feeds[0], m });
+    m.assign(feeds[0].m);
+    for (const [i, name] of ['y', 'p'].entries()) {
+      const found = model.run({ ...feeds[0], m }, { outputs: [name] })[name];
+      assertSame(found, results[0][i], { rtol: 2e-5, atol: 2e-5 }, name);
+    }
+  });
 });
 
 describe('products with a constant', () => {
@@ -225,6 +240,8 @@ describe('products with a constant', () => {
     layer('with a term for each row', 'p = MatMul(x, w) s = Add(p, column) y = Relu(s)'),
     layer('with two activations', `${biased} a = Tanh(s) y = Sigmoid(a)`, ['Linear', 'Sigmoid']),
     layer('with its sum as an output', `${biased} y = Relu(s)`, null, {}, { more: 's' }),
+    layer('of one row', `${biased} y = Relu(s)`, fused, { x: [1, 40] }),
+    layer('of many rows', `${biased} y = Relu(s)`, fused, { x: [3, 31, 40] }),
     layer('of a vector', `${biased} y = Relu(s)`, fused, { x: [40] }),
     layer('of no rows', `${biased} y = Relu(s)`, fused, { x: [0, 40] }),
     layer('with few outputs', 'p = MatMul(x, narrow) y = Relu(p)', fused),

@@ -28,6 +28,13 @@ export function repeatHeads(x: Tensor, heads: number): Tensor {
     .flatten(1, 2);
 }
 
+/** So many repay a copy of keys and values whose heads are interleaved, and crowd the cache's sets. */
+const MANY_QUERIES = 128;
+
+/** What to give the kernel. */
+export const operandsOf = (q: Tensor, k: Tensor, v: Tensor): [Tensor, Tensor, Tensor] =>
+  q.shape[2] < MANY_QUERIES ? [q, k, v] : [q, k.contiguous(), v.contiguous()];
+
 const headsOf = (x: Tensor, heads: number | undefined, name: string) =>
   x.ndim === 4 ? x : splitHeads(x, required(heads, name));
 
@@ -76,7 +83,7 @@ function attendPlainly([q, k, v]: Tensor[], bias: Tensor | undefined, scale: num
   return { y: weights.matmul(values), stages: { 0: scores, 1: capped, 2: biased, 3: weights } };
 }
 
-const Attention: Operator = (inputs, attributes, { wanted }) => {
+const Attention: Operator = (inputs, attributes, { wanted, opset }) => {
   const [query, key, value, mask, pastKey, pastValue, given] = inputs;
   const q = headsOf(query, attributes.q_num_heads, 'q_num_heads');
   const [k, v] = [key, value].map((x, i) => {
@@ -91,9 +98,14 @@ const Attention: Operator = (inputs, attributes, { wanted }) => {
   // The kernel skips the hidden half, but only aligns the last query with the last key.
   const causal = !isPlain && !!attributes.is_causal && start === k.shape[2] - q.shape[2];
   const rest = causal ? { ...attributes, is_causal: 0 } : attributes;
-  const bias = biasOf([q, k, mask, lengths], start, rest);
+  // From opset 24 on, a mask that is too short hides the keys that it lacks, and does not broadcast.
+  const spread =
+    opset < 24 && mask?.shape.at(-1) === 1
+      ? mask.expand([...mask.shape.slice(0, -1), k.shape[2]])
+      : mask;
+  const bias = biasOf([q, k, spread, lengths], start, rest);
   const plain = isPlain ? attendPlainly([q, k, v], bias, scale, softcap) : undefined;
-  const y = (plain?.y ?? attend(q, k, v, { mask: bias, scale, causal })).to(q.dtype);
+  const y = (plain?.y ?? attend(...operandsOf(q, k, v), { mask: bias, scale, causal })).to(q.dtype);
   const stage = plain && choose(plain.stages, 'qk_matmul_output_mode', qk_matmul_output_mode);
   return [query.ndim === 4 ? y : joinHeads(y), k, v, stage?.to(q.dtype)];
 };

@@ -1,7 +1,7 @@
 // A product with a constant matrix, and then the bias, the activation and the residual after it.
 import type { Tensor } from '../../core.ts';
 import { type ActivationName, linear } from '../../nn/index.ts';
-import type { Node, Operator, Value } from '../graph/graph.ts';
+import type { Graph, Node, Operator, Value } from '../graph/graph.ts';
 import { packedLinear, packWeight } from '../kernels/packed.ts';
 import { suitsLayers } from '../operators/precision.ts';
 import { areSame } from '../values.ts';
@@ -70,16 +70,16 @@ const fromProduct: Rewrite = (node, readersOf) => {
   return layer([x, packings.get(weight) ?? weight, bias], { N, transB });
 };
 
-/** The layer that gives `value` to one reader alone, if it has no residual yet. */
-function openLayerOf(value: Value | undefined, readersOf: Readers): Node | undefined {
+/** The layer that gives `value` to one reader alone, if it has no residual yet. None moves into a loop. */
+function openLayerOf(value: Value | undefined, readersOf: Readers, graph: Graph): Node | undefined {
   const node = onlyFrom(value, 'Linear', readersOf);
-  return node?.inputs[3] ? undefined : node;
+  return node && !node.inputs[3] && graph.nodes.includes(node) ? node : undefined;
 }
 
 const activates =
   (nameOf: (attributes: Node['attributes']) => ActivationName | false | undefined): Rewrite =>
-  ({ inputs: [y], attributes }, readersOf) => {
-    const node = openLayerOf(y, readersOf);
+  ({ inputs: [y], attributes }, readersOf, graph) => {
+    const node = openLayerOf(y, readersOf, graph);
     const activation = nameOf(attributes);
     if (!node || !activation || node.attributes.activation) return undefined;
     return layer([...node.inputs], { ...node.attributes, activation });
@@ -88,9 +88,9 @@ const activates =
 export const layers: Rewrites = {
   MatMul: fromProduct,
   Gemm: fromProduct,
-  Add: (sum, readersOf) =>
+  Add: (sum, readersOf, graph) =>
     eitherWay(sum, (y, term) => {
-      const node = openLayerOf(y, readersOf);
+      const node = openLayerOf(y, readersOf, graph);
       if (!node) return undefined;
       const { attributes, inputs } = node;
       const [x, weight, bias] = inputs;

@@ -3,6 +3,7 @@ import { Tensor } from '../../core.ts';
 import { attention } from '../../nn/index.ts';
 import type { Node } from '../graph/graph.ts';
 import { attentionWithWeights } from '../kernels/attention.ts';
+import { operandsOf } from '../operators/attention.ts';
 import { suitsLayers } from '../operators/precision.ts';
 import { areSame, numberOf, numbersOf, productOf } from '../values.ts';
 
@@ -16,9 +17,6 @@ export interface Step {
 
 /** Adding a number this low to a score gives that number, so adding it is as good as writing it. */
 const ABSORBING = -1e30;
-
-/** So many repay a copy of keys and values whose heads are interleaved, and crowd the cache's sets. */
-const MANY_QUERIES = 128;
 
 const fitsIn = ({ shape }: Tensor, whole: readonly number[]) =>
   shape.length <= whole.length &&
@@ -126,8 +124,7 @@ export function attendBySteps(
   const asHeads = (x: Tensor) =>
     areSame(batchOf(x), heads) ? x : x.reshape([...heads, ...x.shape.slice(-2)]);
   const options = { mask: survey?.isZero ? undefined : mask, scale: scores.scale };
-  const gathered = (x: Tensor) => (frame[frame.length - 2] < MANY_QUERIES ? x : x.contiguous());
-  const split = [asHeads(q), gathered(asHeads(keys.mT)), gathered(asHeads(v))] as const;
+  const split = operandsOf(asHeads(q), asHeads(keys.mT), asHeads(v));
   const { output, weights } =
     shown < 0
       ? { output: attention(...split, options), weights: undefined }

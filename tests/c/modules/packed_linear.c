@@ -58,7 +58,7 @@ static void check_faults(void) {
 }
 
 void test_modules_packed_linear(void) {
-  static const int32_t counts[] = {0, 1, 2, 7, 16, 43};
+  static const int32_t counts[] = {0, 1, 2, 7, 16, 83};
   for (syn_tile_family family = SYN_TILES_X86; family <= SYN_TILES_X86_FUSED; family++) {
     syn_use_tile_family(family);
     EACH(int32_t, tokens, counts) {
