@@ -16,6 +16,9 @@ import { assertSame, decode } from './support.mjs';
 const LEAST_SHARE = 0.9;
 // The standard's tolerance is finer than the spacing of halves.
 const LEAST_RTOL = { fp16: 2 ** -9, bf16: 2 ** -6 };
+// These expect the very numbers that NumPy drew. Only dtypes and shapes are compared, and none counts
+// as passed.
+const DRAWN = /^test_(bernoulli|training_dropout(?!_zero_ratio))/;
 
 const scripts = ['standard.py', 'wire.py'].map((name) => fs.readFileSync(`tests/onnx/${name}`));
 const key = createHash('sha256').update(Buffer.concat(scripts)).digest('hex');
@@ -28,13 +31,16 @@ const cases = JSON.parse(fs.readFileSync(path.join(folder, 'cases.json'), 'utf8'
   ({ operators }) => !only || operators.some((name) => only.includes(name)),
 );
 
+const kindOf = ({ dtype, shape }) => [dtype, shape];
+
 function check({ name, sets, rtol, atol }) {
   const model = readModel(fs.readFileSync(path.join(folder, `${name}.onnx`)));
   for (const [inputs, expected] of sets.map(decode)) {
     const outputs = model.run(Object.fromEntries(model.inputs.map((x, i) => [x.name, inputs[i]])));
     for (const [i, { name: output, dtype }] of model.outputs.entries()) {
       const tolerance = { rtol: Math.max(rtol, LEAST_RTOL[dtype] ?? 0), atol };
-      assertSame(outputs[output], expected[i], tolerance, output);
+      if (DRAWN.test(name)) assert.deepEqual(kindOf(outputs[output]), kindOf(expected[i]), output);
+      else assertSame(outputs[output], expected[i], tolerance, output);
     }
   }
 }
@@ -42,7 +48,7 @@ function check({ name, sets, rtol, atol }) {
 function outcomeOf(each) {
   try {
     scope(() => check(each));
-    return { ...each, verdict: 'passed' };
+    return { ...each, verdict: DRAWN.test(each.name) ? 'drawn' : 'passed' };
   } catch ({ code, message }) {
     const isRefused = code === 'format' && message.includes('not supported');
     const line = `${each.name}: ${message.replace(/\s+/g, ' ').slice(0, 300)}`;

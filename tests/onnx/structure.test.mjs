@@ -3,39 +3,14 @@ import assert from 'node:assert/strict';
 import { describe, it } from 'node:test';
 import { Tensor } from 'synor-tensor';
 import { readModel } from 'synor-tensor/onnx';
-import { assertSame, buildModels, itMatchesRuntime } from './support.mjs';
+import { assertSame, buildModels, itMatchesRuntime, single } from './support.mjs';
 
 const LEAST = -(2n ** 63n);
 const MOST = 2n ** 63n - 1n;
 
 const ints = (values) => () => Tensor.from(values, 'int64');
-const floats =
-  (...shape) =>
-  () =>
-    Tensor.randn(shape);
 const scalar = (value, dtype) => () => Tensor.scalar(value, dtype);
 const places = (shape, size) => () => Tensor.uniform(shape, -size, size, 'int64');
-
-const TYPES = { fp16: 'float16', fp32: 'float', fp64: 'double' };
-
-/** A model of one node, whose inputs are all fed. Each is a shape, a function that makes it, or ''. */
-function single(opset, op, given, outputs = 'y') {
-  const makers = given.map((input) => (Array.isArray(input) ? floats(...input) : input));
-  const names = makers.map((make, i) => make && `x${i}`);
-  const feeds = () =>
-    Object.fromEntries(makers.flatMap((make, i) => (make ? [[names[i], make()]] : [])));
-  const inputs = Object.entries(feeds());
-  const declared = inputs.map(([name, { dtype }]) => `${TYPES[dtype] ?? dtype}[] ${name}`);
-  const shown = inputs.map(([, x]) =>
-    x.dtype === 'int64' && x.size < 9 ? x.toTypedArray() : `[${x.shape}]`,
-  );
-  return {
-    name: `${op}, opset ${opset}: ${shown.join('; ')}`,
-    opset,
-    graph: `(${declared}) => (${outputs}) { ${outputs} = ${op}(${names}) }`,
-    feeds,
-  };
-}
 
 const modelsOf = (cases) =>
   buildModels(cases.map(({ graph, opset }) => ({ graph, opset }))).map(({ bytes }) =>

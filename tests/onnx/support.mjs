@@ -76,3 +76,24 @@ export function itMatchesRuntime(cases) {
     });
   }
 }
+
+const TYPES = { fp16: 'float16', fp32: 'float', fp64: 'double' };
+
+/** A model of one node, whose inputs are all fed. Each is a shape, a function that makes it, or ''. */
+export function single(opset, op, given, outputs = 'y') {
+  const makers = given.map((input) => (Array.isArray(input) ? () => Tensor.randn(input) : input));
+  const names = makers.map((make, i) => make && `x${i}`);
+  const feeds = () =>
+    Object.fromEntries(makers.flatMap((make, i) => (make ? [[names[i], make()]] : [])));
+  const inputs = Object.entries(feeds());
+  const declared = inputs.map(([name, { dtype }]) => `${TYPES[dtype] ?? dtype}[] ${name}`);
+  const shown = inputs.map(([, x]) =>
+    x.dtype === 'int64' && x.size < 9 ? x.toTypedArray() : `[${x.shape}]`,
+  );
+  return {
+    name: `${op}, opset ${opset}: ${shown.join('; ')}`,
+    opset,
+    graph: `(${declared}) => (${outputs}) { ${outputs} = ${op}(${names}) }`,
+    feeds,
+  };
+}

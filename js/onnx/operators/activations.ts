@@ -39,8 +39,15 @@ const gated = (activation: typeof gelu) =>
 export function logSoftmax(x: Tensor, axis: number): Tensor {
   if (suitsLayers(x)) return nn.logSoftmax(x, axis);
   const shifted = x.sub(x.max(axis, { keepDims: true }));
-  return shifted.sub(shifted.exp().sum(axis, { keepDims: true }).log());
+  // The 1 of the largest element stays out of the sum, where it would swamp the small terms.
+  const isLargest = shifted.eq(0);
+  const ties = isLargest.sum(axis, { keepDims: true }).sub(1);
+  const others = shifted.exp().maskedFill(isLargest, 0).sum(axis, { keepDims: true });
+  return shifted.sub(others.add(ties).log1p());
 }
+
+export const softmax = (x: Tensor, axis: number): Tensor =>
+  suitsLayers(x) ? nn.softmax(x, axis) : logSoftmax(x, axis).exp();
 
 /** Before opset 13, a line is all the axes from `axis` on. */
 const byLine =
@@ -83,7 +90,7 @@ export const activations: Operators = {
   SwiGLU: gated(swish),
   GeGLU: gated(gelu),
 
-  Softmax: byLine((x, axis) => (suitsLayers(x) ? nn.softmax(x, axis) : logSoftmax(x, axis).exp())),
+  Softmax: byLine(softmax),
   LogSoftmax: byLine(logSoftmax),
   Hardmax: byLine((x, axis) =>
     countAlong(x.shape[axis], axis, x.ndim)

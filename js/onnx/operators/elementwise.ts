@@ -1,5 +1,6 @@
 // The operators that treat each element by itself.
 import { Tensor } from '../../core.ts';
+import type { DType } from '../../engine/dtypes.ts';
 import { acos, acosh, asin, asinh, atan, atanh, copysign, cosh, sinh } from '../../numpy/index.ts';
 import { dtypeOf, widthOf } from '../dtypes.ts';
 import type { Operator, Operators } from '../graph/graph.ts';
@@ -30,6 +31,12 @@ const Clip: Operator = ([x, low, high], { min = -LARGEST_FP32, max = LARGEST_FP3
   return low || high ? x.clamp(low?.reshape([]) ?? null, high?.reshape([]) ?? null) : x;
 };
 
+/** A float outside `int4` has no defined result. The standard's tests expect 0. */
+function cast(x: Tensor, dtype: DType): Tensor {
+  if (dtype !== 'int4' || !isFloat(x)) return x.to(dtype);
+  return Tensor.where(x.gt(-9).logicalAnd(x.lt(8)), x, 0).to(dtype);
+}
+
 const BitCast: Operator = ([x], { to }) => {
   const dtype = dtypeOf(required(to, 'to'));
   if (dtype === x.dtype) return x;
@@ -40,8 +47,8 @@ const BitCast: Operator = ([x], { to }) => {
 
 export const elementwise: Operators = {
   Identity: ([x]) => [x],
-  Cast: ([x], { to }) => x.to(dtypeOf(required(to, 'to'))),
-  CastLike: ([x, like]) => x.to(like.dtype),
+  Cast: ([x], { to }) => cast(x, dtypeOf(required(to, 'to'))),
+  CastLike: ([x, like]) => cast(x, like.dtype),
   BitCast,
 
   Add: ([a, b]) => a.add(b),

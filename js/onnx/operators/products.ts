@@ -9,13 +9,6 @@ import { isFloat, widened } from './precision.ts';
 const scaled = (x: Tensor, factor: number) =>
   factor === 1 ? x : (isFloat(x) ? x : x.to('fp64')).mul(factor);
 
-const Gemm: Operator = ([a, b, c], { alpha = 1, beta = 1, transA, transB }) => {
-  if (a.ndim !== 2 || b.ndim !== 2)
-    invalid(`expected matrices, not shapes [${a.shape}] and [${b.shape}]`);
-  const product = scaled((transA ? a.T : a).matmul(transB ? b.T : b), alpha);
-  return (c && beta ? product.add(scaled(c, beta).expand(product.shape)) : product).to(a.dtype);
-};
-
 /** With `isBatchTurned`, the first axis is the rows. */
 function turned(x: Tensor, isTurned?: number, isBatchTurned?: number): Tensor {
   if (x.ndim < 2) return x;
@@ -23,6 +16,13 @@ function turned(x: Tensor, isTurned?: number, isBatchTurned?: number): Tensor {
   const matrices = isBatchTurned ? x.permute([...rest.slice(0, -1), first, -1]) : x;
   return isTurned ? matrices.mT : matrices;
 }
+
+const Gemm: Operator = ([a, b, c], { alpha = 1, beta = 1, transA, transB }, { opset }) => {
+  if (b.ndim !== 2 || (a.ndim !== 2 && opset < 29))
+    invalid(`expected matrices, not shapes [${a.shape}] and [${b.shape}]`);
+  const product = scaled(turned(a, transA).matmul(turned(b, transB)), alpha);
+  return (c && beta ? product.add(scaled(c, beta).expand(product.shape)) : product).to(a.dtype);
+};
 
 /** Tokens are sorted by group, so that each matrix is read once and never copied. */
 const GroupedMatMul: Operator = ([x, weights, groups, bias], { transB }) => {

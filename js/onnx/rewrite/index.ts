@@ -12,9 +12,11 @@ import { layers } from './linear.ts';
 import { writtenOutNorms } from './norms.ts';
 import type { Rewrites } from './rewrite.ts';
 import { sizeLists } from './sizes.ts';
+import { softmaxes } from './softmax.ts';
 
 export const PASSES: readonly Rewrites[] = [
   folding,
+  softmaxes,
   gatedActivations,
   writtenOutNorms,
   writtenOutAttention,
