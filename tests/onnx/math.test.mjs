@@ -20,6 +20,7 @@ describe('elementwise operators', () => {
     single(13, 'Mod', [axes(7, -7, 7, -7), axes(3, 3, -3, -3)]),
     single(13, 'Mod <fmod = 1>', [axes(7, -7, 7, -7), axes(3, 3, -3, -3)]),
     single(13, 'Mod <fmod = 1>', [of([1e20, -1e20, -6, 5]), of([3, 7, 3, -Infinity])]),
+    single(7, 'Pow', [[3], of([[2]])]),
     single(15, 'Pow', [[2, 3], of(3, 'int64')]),
     single(15, 'Pow', [axes(2, 1, -1, -1, 3), axes(-1, -2, -3, -2, 20)]),
     single(15, 'Pow', [of([2, 10], 'int32'), of([0.5, 2.5])]),

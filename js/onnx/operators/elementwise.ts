@@ -5,6 +5,7 @@ import { acos, acosh, asin, asinh, atan, atanh, copysign, cosh, sinh } from '../
 import { dtypeOf, widthOf } from '../dtypes.ts';
 import type { Operator, Operators } from '../graph/graph.ts';
 import { choose, invalid, refuse, required } from '../refuse.ts';
+import { numberOf } from '../values.ts';
 import { isFloat, widened, workingDtype } from './precision.ts';
 
 const LARGEST_FP32 = 3.4028234663852886e38;
@@ -13,9 +14,10 @@ const total = (terms: Tensor[]) => terms.reduce((a, b) => a.add(b));
 
 /** The result has the base's dtype, whatever the exponent's. */
 const Pow: Operator = ([x, y]) => {
-  if (isFloat(x) && x.dtype === y.dtype) return x.pow(y);
   const working = y.dtype === 'fp64' ? 'fp64' : workingDtype(x);
-  const rounded = x.to(working).pow(y.to(working)).to(x.dtype);
+  // The kernels for squares, roots and small powers need a plain number.
+  const exponent = y.size === 1 && y.ndim <= x.ndim ? numberOf(y) : y.to(working);
+  const rounded = x.to(working).pow(exponent).to(x.dtype);
   if (isFloat(x) || isFloat(y)) return rounded;
   // Only integers hold every digit of a large power, and only floats take a negative exponent.
   return Tensor.where(y.lt(0), rounded, x.pow(y.maximum(0).to(x.dtype)));
