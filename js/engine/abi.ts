@@ -404,6 +404,7 @@ export interface LinalgFunctions {
 export interface NnFunctions {
   syn_activate(activation: number, x: number, out: number): number;
   syn_attention(q: number, k: number, v: number, mask: number, isCausal: number, scale: number, out: number): number;
+  syn_attention_with_weights(q: number, k: number, v: number, mask: number, scale: number, out: number, weights: number): number;
   syn_avg_pool2d(x: number, options: number, out: number): number;
   syn_batch_norm(x: number, mean: number, variance: number, weight: number, bias: number, eps: number, out: number): number;
   syn_batch_norm_training(x: number, mean: number, variance: number, weight: number, bias: number, momentum: number, eps: number, out: number, newMean: number, newVariance: number): number;
@@ -423,6 +424,8 @@ export interface NnFunctions {
   syn_log_softmax(x: number, axis: number, out: number): number;
   syn_max_pool2d(x: number, options: number, out: number): number;
   syn_nn_relaxable_kernel(index: number): number;
+  syn_pack_weight(weight: number, out: number): number;
+  syn_packed_linear(x: number, packed: number, outputs: number, bias: number, activation: number, residual: number, out: number): number;
   syn_quantize(weight: number, format: number, result: number): number;
   syn_quantized_from_bytes(bytes: number, rows: number, cols: number, format: number, result: number): number;
   syn_quantized_linear(x: number, weight: number, bias: number, activation: number, out: number): number;
