@@ -37,12 +37,26 @@ const inBoth = (rowsOf) =>
     rowsOf(suffix).map((row) => ({ ...row, name: `${row.name}, ${kind}`, isQuantized: !!suffix })),
   );
 
+// The start of examples/models/passage.txt. On random tokens, even two set-ups of onnxruntime disagree.
+const TOKENS = [
+  1996, 7115, 2187, 1996, 7440, 1037, 2210, 2044, 2698, 1010, 2043, 1996, 9666, 2018, 4196, 2438,
+  2005, 1996, 2952, 2000, 2156, 1996, 12115, 2012, 1996, 2203, 1997, 1996, 3338, 5880, 1012, 2087,
+  1997, 1996, 5467, 2020, 2111, 2040, 2081, 1996, 5153, 2296, 2733, 1012, 2027, 2938, 1999, 1996,
+  2168, 4272, 1010, 2441, 1996, 2168, 13109, 19895, 2015, 1997, 4157, 1010, 1998, 3825, 2053, 3086,
+  2000, 1996, 3193, 1012, 2069, 2028, 1997, 2068, 1010, 1037, 2450, 2007, 1037, 19747, 3482, 2006,
+  2014, 5042, 1010, 2921, 2559, 2041, 1997, 1996, 3332, 1012, 2016, 2018, 2042, 5086, 2000, 7192,
+  1996, 5119, 1999, 1996, 2479, 1005, 1055, 2277, 3578, 1010, 2029, 2018, 3030, 2076, 1037, 4040,
+  1999, 1996, 3500, 1012, 1996, 3661, 2013, 1996, 2473, 2056, 2008, 6343, 2018, 2042, 2039, 2045,
+];
+
 const miniLm = (suffix, texts, length) => ({
   name: `MiniLM, ${texts > 1 ? `${texts}×` : ''}${length} tokens`,
   file: () => hubFile('Xenova/all-MiniLM-L6-v2', `onnx/model${suffix}.onnx`),
   length,
   feeds: (tokens) => ({
-    input_ids: integers([texts, tokens], (i) => (i % tokens ? 2000 + 37 * i : 101)),
+    input_ids: integers([texts, tokens], (i) =>
+      i % tokens ? TOKENS[(i - 1) % TOKENS.length] : 101,
+    ),
     // Each text is a token shorter than the one before.
     attention_mask: integers(
       [texts, tokens],
