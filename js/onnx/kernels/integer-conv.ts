@@ -11,7 +11,7 @@ import {
 } from '../../core.ts';
 import { packSliding } from '../../engine/abi.ts';
 import { engine } from '../module.ts';
-import type { Window } from '../operators/windows.ts';
+import type { Window } from '../operators/vision/windows.ts';
 
 const { integerList, optional, tensor } = kind;
 const VECTORS = ['zero', 'offsets', 'scales', 'bias'].map((name) => optional(tensor(name)));

@@ -2,8 +2,8 @@
 import { Tensor } from '../../core.ts';
 import type { Node, Operator, Value } from '../graph/graph.ts';
 import { codedLinear, SEGMENT } from '../kernels/coded.ts';
-import { checkDepth, laidOut } from '../operators/coded.ts';
-import { joinDigits, padLast } from '../operators/packing.ts';
+import { checkDepth, laidOut } from '../operators/quantized/coded.ts';
+import { joinDigits, padLast } from '../operators/quantized/packing.ts';
 import { areSame } from '../values.ts';
 import { constant, producerOf } from './match.ts';
 import type { Replacement, Rewrite, Rewrites } from './rewrite.ts';

@@ -3,7 +3,7 @@ import { Tensor } from '../../core.ts';
 import type { ActivationName } from '../../nn/index.ts';
 import type { Attributes } from '../graph/attributes.ts';
 import type { Node, Value } from '../graph/graph.ts';
-import { fusedConv, suitsVocoder } from '../operators/fused-conv.ts';
+import { fusedConv, suitsVocoder } from '../operators/vision/fused-conv.ts';
 import { areSame, numbersOf } from '../values.ts';
 import { constant, eitherWay, onlyFrom, producerOf, scalarOf } from './match.ts';
 import type { Readers, Replacement, Rewrite, Rewrites } from './rewrite.ts';

@@ -2,10 +2,10 @@
 import type { Tensor } from '../../core.ts';
 import type { Node, Operator, Value } from '../graph/graph.ts';
 import { integerConv } from '../kernels/integer-conv.ts';
-import { kernelOf } from '../operators/convolution.ts';
-import { packFilters, ratiosOf } from '../operators/integer-conv.ts';
-import { saturate } from '../operators/quantized.ts';
-import { windowsOf } from '../operators/windows.ts';
+import { packFilters, ratiosOf } from '../operators/quantized/integer-conv.ts';
+import { saturate } from '../operators/quantized/scaled.ts';
+import { kernelOf } from '../operators/vision/convolution.ts';
+import { windowsOf } from '../operators/vision/windows.ts';
 import { constant, eitherWay, onlyFrom, producerOf } from './match.ts';
 import type { Replacement, Rewrite, Rewrites } from './rewrite.ts';
 

@@ -2,7 +2,7 @@
 import type { Tensor } from '../../core.ts';
 import type { Node, Operator, Value } from '../graph/graph.ts';
 import { integerLinear, packIntegers } from '../kernels/integers.ts';
-import { isPackable } from '../operators/integers.ts';
+import { isPackable } from '../operators/quantized/integers.ts';
 import { constant, eitherWay, onlyFrom, producerOf } from './match.ts';
 import type { Replacement, Rewrites } from './rewrite.ts';
 

@@ -1,7 +1,7 @@
 // Layer and RMS norms that are written out, and then the scale and the bias after them.
 import type { Node, Operator, Value } from '../graph/graph.ts';
-import { normalised } from '../operators/norms.ts';
 import { isFloat } from '../operators/precision.ts';
+import { normalised } from '../operators/transformers/norms.ts';
 import { areSame, numbersOf } from '../values.ts';
 import { eitherWay, producerOf, scalarOf } from './match.ts';
 import type { Readers, Replacement, Rewrites } from './rewrite.ts';

@@ -3,8 +3,8 @@ import { Tensor } from '../../core.ts';
 import { attention } from '../../nn/index.ts';
 import type { Node } from '../graph/graph.ts';
 import { attentionWithWeights } from '../kernels/attention.ts';
-import { operandsOf } from '../operators/attention.ts';
 import { suitsLayers } from '../operators/precision.ts';
+import { operandsOf } from '../operators/transformers/attention.ts';
 import { areSame, numberOf, numbersOf, productOf } from '../values.ts';
 
 export interface Step {

@@ -1,6 +1,6 @@
 // Softmax and its logarithm, written out. One kernel is faster, and keeps logarithms near zero accurate.
 import type { Node, Operator, Value } from '../graph/graph.ts';
-import { logSoftmax, softmax } from '../operators/activations.ts';
+import { logSoftmax, softmax } from '../operators/math/activations.ts';
 import { numbersOf } from '../values.ts';
 import { producerOf } from './match.ts';
 import type { Replacement, Rewrites } from './rewrite.ts';

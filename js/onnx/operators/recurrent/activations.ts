@@ -2,7 +2,7 @@
 import type { Tensor } from '../../../core.ts';
 import type { Attributes } from '../../graph/attributes.ts';
 import { choose, invalid } from '../../refuse.ts';
-import { activations as operators } from '../activations.ts';
+import { activations as operators } from '../math/activations.ts';
 
 export type Activation = (x: Tensor) => Tensor;
 type Formula = (inputs: Tensor[], attributes: Attributes) => Tensor;
