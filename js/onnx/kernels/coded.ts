@@ -7,7 +7,7 @@ const { integer, tensor } = kind;
 /** A block of codes is a multiple of this many. */
 export const SEGMENT = 32;
 
-export const coded = define({
+const ops = define({
   codedLinear: computes(
     [tensor('x'), tensor('codes'), tensor('scales'), tensor('zeros'), integer('bits')],
     (result, x, codes, scales, zeros, bits) =>
@@ -17,6 +17,4 @@ export const coded = define({
 
 /** The codes are `uint8` [out, bytes], and the scales and zeros `fp32` [out, blocks]. */
 export const codedLinear = ([x, codes, scales, zeros]: Tensor[], bits: number): Tensor =>
-  apply<Tensor>(coded.codedLinear, undefined, [x.to('fp32'), codes, scales, zeros, bits]).to(
-    x.dtype,
-  );
+  apply<Tensor>(ops.codedLinear, undefined, [x.to('fp32'), codes, scales, zeros, bits]).to(x.dtype);

@@ -5,7 +5,7 @@ import { internals, type LinearOptions } from '../../nn/index.ts';
 const { integer, optional, tensor } = kind;
 const { activation, nn } = internals;
 
-const packed = define({
+const ops = define({
   packWeight: computes([tensor('weight')], (result, weight) =>
     nn().syn_pack_weight(read(weight), result),
   ),
@@ -32,11 +32,11 @@ const packed = define({
 });
 
 /** `weight` is [out, in]. */
-export const packWeight = (weight: Tensor): Tensor => apply(packed.packWeight, undefined, [weight]);
+export const packWeight = (weight: Tensor): Tensor => apply(ops.packWeight, undefined, [weight]);
 
 /** `residual` has the result's shape, and is added after the activation. */
 export const packedLinear = (
   [x, weight, bias, residual]: Tensor[],
   outputs: number,
   options: LinearOptions,
-): Tensor => apply(packed.packedLinear, undefined, [x, weight, outputs, bias, residual, options]);
+): Tensor => apply(ops.packedLinear, undefined, [x, weight, outputs, bias, residual, options]);

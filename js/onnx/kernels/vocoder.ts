@@ -16,7 +16,7 @@ import { engine } from '../module.ts';
 
 const { integer, optional, real, tensor } = kind;
 
-export const vocoder = define({
+const ops = define({
   vocoderConv: definition(
     'computes',
     [
@@ -53,10 +53,6 @@ export function vocoderConv(
   slope: number,
 ): Tensor | undefined {
   const args = [x, weight, dilation, slope, bias, residual];
-  const { y, isClean } = apply<{ y: Tensor; isClean: Tensor }>(
-    vocoder.vocoderConv,
-    undefined,
-    args,
-  );
+  const { y, isClean } = apply<{ y: Tensor; isClean: Tensor }>(ops.vocoderConv, undefined, args);
   return isClean.item() ? y : undefined;
 }

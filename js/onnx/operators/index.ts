@@ -8,6 +8,7 @@ import { random } from './math/random.ts';
 import { reductions } from './math/reductions.ts';
 import { signal } from './math/signal.ts';
 import { coded } from './quantized/coded.ts';
+import { gguf } from './quantized/gguf.ts';
 import { integerConvolution } from './quantized/integer-conv.ts';
 import { integers } from './quantized/integers.ts';
 import { packing } from './quantized/packing.ts';
@@ -43,7 +44,7 @@ export const FAMILIES: Readonly<Record<string, readonly Operators<never>[]>> = {
   Images: [convolution, pooling, resizing, sampling, regions],
   Norms: [norms, channelNorms],
   'Attention and recurrence': [attention, stateful, recurrent],
-  Quantised: [quantized, integers, integerConvolution, coded, packing],
+  Quantised: [quantized, integers, integerConvolution, coded, packing, gguf],
   Signals: [signal],
   Random: [random],
 };

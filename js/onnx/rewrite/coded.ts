@@ -5,10 +5,8 @@ import { codedLinear, SEGMENT } from '../kernels/coded.ts';
 import { checkDepth, laidOut } from '../operators/quantized/coded.ts';
 import { joinDigits, padLast } from '../operators/quantized/packing.ts';
 import { areSame } from '../values.ts';
-import { constant, producerOf } from './match.ts';
+import { constant, constantsOf, producerOf, sourceOfFp32 } from './match.ts';
 import type { Replacement, Rewrite, Rewrites } from './rewrite.ts';
-
-const FP32 = 1;
 
 /** The bits of a code, and what makes it unsigned. */
 const CODINGS: Partial<Record<string, readonly [number, number]>> = {
@@ -16,11 +14,6 @@ const CODINGS: Partial<Record<string, readonly [number, number]>> = {
   int8: [8, 128],
   int4: [4, 8],
 };
-
-const constantsOf = (values: readonly (Value | undefined)[]) =>
-  values.every((value) => !value || value.constant)
-    ? (values.map((value) => value?.constant) as Tensor[])
-    : undefined;
 
 const asValues = (tensors: Tensor[]) => tensors.map((tensor) => constant(tensor.slice()));
 
@@ -58,16 +51,11 @@ function withCodes(x: Value, { inputs, attributes }: Node, outer: number): Repla
 }
 
 /** The product widens halves a block at a time. */
-function withHalves(
-  x: Value,
-  { inputs, attributes }: Node,
-  outer: number,
-): Replacement | undefined {
-  const weight = inputs[0]?.constant;
-  if (attributes.to !== FP32 || weight?.shape.length !== 2 || !/^(fp|bf)16$/.test(weight.dtype))
-    return undefined;
+function withHalves(x: Value, cast: Node, outer: number): Replacement | undefined {
+  const halves = sourceOfFp32(cast);
+  if (halves?.constant?.ndim !== 2 || !/^(fp|bf)16$/.test(halves.constant.dtype)) return undefined;
   const operator: Operator = ([a, b]) => a.matmul(outer ? b : b.transpose());
-  return { op: 'HalfMatMul', operator, inputs: [x, inputs[0]] };
+  return { op: 'HalfMatMul', operator, inputs: [x, halves] };
 }
 
 /** Only the rows that are picked from a table are widened. */

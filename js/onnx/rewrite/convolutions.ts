@@ -1,11 +1,11 @@
 // Gives a convolution the padding, the norm, the sum and the activations around it.
 import { Tensor } from '../../core.ts';
-import type { ActivationName } from '../../nn/index.ts';
 import type { Attributes } from '../graph/attributes.ts';
 import type { Node, Value } from '../graph/graph.ts';
+import { asChannels } from '../operators/vision/convolution.ts';
 import { fusedConv, suitsVocoder } from '../operators/vision/fused-conv.ts';
 import { areSame, numbersOf } from '../values.ts';
-import { constant, eitherWay, onlyFrom, producerOf, scalarOf } from './match.ts';
+import { constant, eitherWay, ofActivations, onlyFrom, producerOf, scalarOf } from './match.ts';
 import type { Readers, Replacement, Rewrite, Rewrites } from './rewrite.ts';
 
 /** A Pad's widths, if it adds only zeros, and to neither the batch nor the channels. */
@@ -47,7 +47,7 @@ function layerOf(value: Value | undefined, readersOf: Readers): Layer | undefine
   return { node, weight, bias, axis };
 }
 
-/** The layer times `scale` plus `shift`, which have one element or one for each channel. */
+/** The layer times `scale` plus `shift`, which have an element for each channel. */
 function affine({ node, weight, bias, axis }: Layer, scale?: Tensor, shift?: Tensor): Replacement {
   let sum = bias ?? Tensor.zeros([weight.shape[axis]]);
   if (scale) sum = sum.mul(scale);
@@ -67,15 +67,8 @@ const ownsWeight = ({ node }: Layer, readersOf: Readers): boolean =>
   readersOf(node.inputs[1] as Value).length === 1;
 
 /** A constant as a vector, if it varies only along the channels of the layer's result. */
-function channelsOf(value: Value, { weight, axis }: Layer): Tensor | undefined {
-  const tensor = value.constant;
-  if (tensor?.dtype !== 'fp32' || tensor.ndim > weight.ndim) return undefined;
-  const channel = tensor.ndim - weight.ndim + 1;
-  const fits = tensor.shape.every(
-    (size, i) => size === 1 || (i === channel && size === weight.shape[axis]),
-  );
-  return fits ? tensor.flatten() : undefined;
-}
+const channelsOf = ({ constant: tensor }: Value, { weight, axis }: Layer): Tensor | undefined =>
+  tensor?.dtype === 'fp32' ? asChannels(tensor, weight.ndim, weight.shape[axis]) : undefined;
 
 export const convolutionFolds: Rewrites = {
   Conv: withPad,
@@ -130,11 +123,6 @@ function openConv(value: Value | undefined, readersOf: Readers) {
   return parts?.attributes.activation ? undefined : parts;
 }
 
-function activated(value: Value | undefined, activation: ActivationName, readersOf: Readers) {
-  const conv = openConv(value, readersOf);
-  return conv && fused(conv.inputs, { ...conv.attributes, activation });
-}
-
 export const convolutionFusions: Rewrites = {
   Conv(node) {
     const {
@@ -154,13 +142,8 @@ export const convolutionFusions: Rewrites = {
       const [x, weight, bias] = conv.inputs;
       return fused([x, weight, bias, residual], conv.attributes);
     }),
-  Swish: ({ inputs: [y], attributes: { alpha = 1 } }, readersOf) =>
-    alpha === 1 ? activated(y, 'silu', readersOf) : undefined,
-  Relu: ({ inputs: [y] }, readersOf) => activated(y, 'relu', readersOf),
-  Sigmoid: ({ inputs: [y] }, readersOf) => activated(y, 'sigmoid', readersOf),
-  Tanh: ({ inputs: [y] }, readersOf) => activated(y, 'tanh', readersOf),
-  Gelu: ({ inputs: [y], attributes: { approximate = 'none' } }, readersOf) =>
-    !/^(none|tanh)$/.test(approximate)
-      ? undefined
-      : activated(y, approximate === 'tanh' ? 'geluTanh' : 'gelu', readersOf),
+  ...ofActivations((y, activation, readersOf) => {
+    const conv = openConv(y, readersOf);
+    return conv && fused(conv.inputs, { ...conv.attributes, activation });
+  }),
 };

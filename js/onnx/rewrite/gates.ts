@@ -1,16 +1,14 @@
 // Lays out a recurrent operator's weights once, at load.
-import type { Tensor } from '../../core.ts';
 import { RECURRENCES, type Recurrence, withWeights } from '../operators/recurrent/index.ts';
-import { constant } from './match.ts';
+import { constant, constantsOf } from './match.ts';
 import type { Rewrite, Rewrites } from './rewrite.ts';
 
 const layOut =
   (recurrence: Recurrence): Rewrite =>
   ({ op, attributes, inputs }) => {
-    const given = recurrence.places.map((i) => inputs[i]);
-    if (given.some((value) => value && !value.constant)) return undefined;
-    const weights = recurrence.layOut(given.map((value) => value?.constant as Tensor));
-    const values = weights.map((weight) => weight && constant(weight));
+    const given = constantsOf(recurrence.places.map((i) => inputs[i]));
+    if (!given) return undefined;
+    const values = recurrence.layOut(given).map((weight) => weight && constant(weight));
     return {
       op,
       attributes,

@@ -4,28 +4,20 @@ import type { Node, Operator, Value } from '../graph/graph.ts';
 import { integerConv } from '../kernels/integer-conv.ts';
 import { packFilters, ratiosOf } from '../operators/quantized/integer-conv.ts';
 import { saturate } from '../operators/quantized/scaled.ts';
-import { kernelOf } from '../operators/vision/convolution.ts';
+import { asChannels, kernelOf } from '../operators/vision/convolution.ts';
 import { windowsOf } from '../operators/vision/windows.ts';
-import { constant, eitherWay, onlyFrom, producerOf } from './match.ts';
+import { constant, eitherWay, onlyFrom, producerOf, sourceOfFp32 } from './match.ts';
 import type { Replacement, Rewrite, Rewrites } from './rewrite.ts';
 
-const FP32 = 1;
 const OP = 'IntegerConv';
 
 // The places of the inputs that apply to the sums, in the order in which they do.
 const [OFFSETS, SCALES, BIAS] = [3, 4, 5];
 
-/** As a vector, if it varies along the filters alone when it broadcasts against the result. */
-function byFilter(operand: Tensor | undefined, rank: number, filters: number): Tensor | undefined {
-  const extra = rank - (operand?.ndim ?? Infinity);
-  const fits = (size: number, i: number) => size === 1 || (extra + i === 1 && size === filters);
-  return extra >= 0 && operand?.shape.every(fits) ? operand.flatten().expand([filters]) : undefined;
-}
-
 /** The kernel applies the operands up to the first that has another shape. */
 const operator: Operator = ([x, packed, zero, ...operands], attributes) => {
   const { N: filters = 0, kernel_shape = [] } = attributes;
-  const vectors = operands.map((operand) => byFilter(operand, x.ndim, filters));
+  const vectors = operands.map((operand) => operand && asChannels(operand, x.ndim, filters));
   const misfit = operands.findIndex((operand, i) => operand && !vectors[i]);
   const taken = misfit < 0 ? operands.length : misfit;
   const windows = windowsOf(x, kernel_shape, attributes);
@@ -104,8 +96,7 @@ export const integerConvolutions: Rewrites = {
   },
   Mul: (node, readersOf) =>
     eitherWay(node, (floats, factor) => {
-      const cast = onlyFrom(floats, 'Cast', readersOf);
-      const sums = cast?.attributes.to === FP32 ? cast.inputs[0] : undefined;
+      const sums = sourceOfFp32(onlyFrom(floats, 'Cast', readersOf));
       return joined(onlyFrom(sums, OP, readersOf), SCALES, factor);
     }),
   Add: (node, readersOf) =>

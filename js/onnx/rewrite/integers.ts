@@ -3,10 +3,8 @@ import type { Tensor } from '../../core.ts';
 import type { Node, Operator, Value } from '../graph/graph.ts';
 import { integerLinear, packIntegers } from '../kernels/integers.ts';
 import { isPackable } from '../operators/quantized/integers.ts';
-import { constant, eitherWay, onlyFrom, producerOf } from './match.ts';
+import { constant, eitherWay, onlyFrom, producerOf, sourceOfFp32 } from './match.ts';
 import type { Replacement, Rewrites } from './rewrite.ts';
-
-const FP32 = 1;
 
 const operator: Operator = ([a, packed, zero, scale, scales, bias]) =>
   integerLinear(a, packed, zero, scale, scales, bias);
@@ -61,9 +59,8 @@ function scalesOf(factor: Value, cols: number): (Value | undefined)[] | undefine
 export const scaledIntegerProducts: Rewrites = {
   Mul: (node, readersOf) =>
     eitherWay(node, (sums, factor) => {
-      const cast = onlyFrom(sums, 'Cast', readersOf);
-      if (cast?.attributes.to !== FP32) return undefined;
-      const product = onlyFrom(cast.inputs[0], 'MatMulInteger', readersOf);
+      const integers = sourceOfFp32(onlyFrom(sums, 'Cast', readersOf));
+      const product = onlyFrom(integers, 'MatMulInteger', readersOf);
       const weights = weightsIn(product);
       const scales = weights && scalesOf(factor, weights.shape[1]);
       return product && scales && linear([...operandsOf(product), ...scales]);

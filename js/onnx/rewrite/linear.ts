@@ -5,7 +5,7 @@ import type { Graph, Node, Operator, Value } from '../graph/graph.ts';
 import { packedLinear, packWeight } from '../kernels/packed.ts';
 import { suitsLayers } from '../operators/precision.ts';
 import { areSame } from '../values.ts';
-import { constant, eitherWay, onlyFrom } from './match.ts';
+import { constant, eitherWay, ofActivations, onlyFrom } from './match.ts';
 import type { Readers, Replacement, Rewrite, Rewrites } from './rewrite.ts';
 
 /** With fewer outputs, much of a tile would be padding. */
@@ -76,15 +76,6 @@ function openLayerOf(value: Value | undefined, readersOf: Readers, graph: Graph)
   return node && !node.inputs[3] && graph.nodes.includes(node) ? node : undefined;
 }
 
-const activates =
-  (nameOf: (attributes: Node['attributes']) => ActivationName | false | undefined): Rewrite =>
-  ({ inputs: [y], attributes }, readersOf, graph) => {
-    const node = openLayerOf(y, readersOf, graph);
-    const activation = nameOf(attributes);
-    if (!node || !activation || node.attributes.activation) return undefined;
-    return layer([...node.inputs], { ...node.attributes, activation });
-  };
-
 export const layers: Rewrites = {
   MatMul: fromProduct,
   Gemm: fromProduct,
@@ -97,11 +88,9 @@ export const layers: Rewrites = {
       const isBias = !bias && !attributes.activation && isRow(term.constant, attributes.N);
       return layer(isBias ? [x, weight, term] : [x, weight, bias, term], attributes);
     }),
-  Relu: activates(() => 'relu'),
-  Sigmoid: activates(() => 'sigmoid'),
-  Tanh: activates(() => 'tanh'),
-  Swish: activates(({ alpha = 1 }) => alpha === 1 && 'silu'),
-  Gelu: activates(({ approximate = 'none' }) =>
-    approximate === 'none' ? 'gelu' : approximate === 'tanh' && 'geluTanh',
-  ),
+  ...ofActivations((y, activation, readersOf, graph) => {
+    const node = openLayerOf(y, readersOf, graph);
+    if (!node || node.attributes.activation) return undefined;
+    return layer([...node.inputs], { ...node.attributes, activation });
+  }),
 };

@@ -1,8 +1,10 @@
 // What rewrites recognise patterns with, and build their replacements from.
 import type { Tensor } from '../../core.ts';
+import type { ActivationName } from '../../nn/index.ts';
+import type { Attributes } from '../graph/attributes.ts';
 import type { Context, Graph, Node, Operator, Value } from '../graph/graph.ts';
 import { numbersOf } from '../values.ts';
-import type { Readers, Replacement } from './rewrite.ts';
+import type { Readers, Replacement, Rewrite, Rewrites } from './rewrite.ts';
 
 /** The node whose first output is `value`, if it is one of `ops`. */
 export function producerOf(value: Value | undefined, ...ops: string[]): Node | undefined {
@@ -20,6 +22,50 @@ export const onlyFrom = (
 /** The only element of a constant. */
 export const scalarOf = (value: Value | undefined): number | undefined =>
   value?.constant?.size === 1 ? numbersOf(value.constant)[0] : undefined;
+
+/** The tensors of `values`, if all that are not left out are constants. */
+export const constantsOf = (values: readonly (Value | undefined)[]): Tensor[] | undefined =>
+  values.every((value) => !value || value.constant)
+    ? (values.map((value) => value?.constant) as Tensor[])
+    : undefined;
+
+/** The axes of a reduction, if it names them and keeps them. */
+export function keptAxesOf({ inputs: [, given], attributes }: Node): readonly number[] | undefined {
+  const { axes = numbersOf(given?.constant), keepdims = 1 } = attributes;
+  return keepdims && axes?.length ? axes : undefined;
+}
+
+const FP32 = 1;
+
+/** What a Cast to `fp32` is given. */
+export const sourceOfFp32 = (cast: Node | undefined): Value | undefined =>
+  cast?.attributes.to === FP32 ? cast.inputs[0] : undefined;
+
+/** Rewrites that offer `fuse` the input of each activation that the layers' kernels can apply. */
+export function ofActivations(
+  fuse: (
+    y: Value | undefined,
+    name: ActivationName,
+    readersOf: Readers,
+    graph: Graph,
+  ) => Replacement | undefined,
+): Rewrites {
+  const named =
+    (nameOf: (attributes: Attributes) => ActivationName | false): Rewrite =>
+    ({ inputs: [y], attributes }, ...rest) => {
+      const name = nameOf(attributes);
+      return name ? fuse(y, name, ...rest) : undefined;
+    };
+  return {
+    Relu: named(() => 'relu'),
+    Sigmoid: named(() => 'sigmoid'),
+    Tanh: named(() => 'tanh'),
+    Swish: named(({ alpha = 1 }) => alpha === 1 && 'silu'),
+    Gelu: named(({ approximate = 'none' }) =>
+      approximate === 'none' ? 'gelu' : approximate === 'tanh' && 'geluTanh',
+    ),
+  };
+}
 
 /** The first thing that `find` gives for the two inputs of a node, in either order. */
 export function eitherWay<T>(

@@ -2,8 +2,8 @@
 import type { Node, Operator, Value } from '../graph/graph.ts';
 import { isFloat } from '../operators/precision.ts';
 import { normalised } from '../operators/transformers/norms.ts';
-import { areSame, numbersOf } from '../values.ts';
-import { eitherWay, producerOf, scalarOf } from './match.ts';
+import { areSame } from '../values.ts';
+import { eitherWay, keptAxesOf, producerOf, scalarOf } from './match.ts';
 import type { Readers, Replacement, Rewrites } from './rewrite.ts';
 
 const normOf =
@@ -21,9 +21,8 @@ const plainScalarOf = (value: Value | undefined) =>
 /** A mean that keeps its axes. */
 function meanOf(value: Value | undefined) {
   const node = producerOf(value, 'ReduceMean');
-  if (!node || node.attributes.keepdims === 0) return undefined;
-  const axes = node.attributes.axes ?? numbersOf(node.inputs[1]?.constant);
-  return axes?.length ? { x: node.inputs[0], axes } : undefined;
+  const axes = node && keptAxesOf(node);
+  return axes && { x: node.inputs[0], axes };
 }
 
 /** `value` as a base and an exponent, looking through at most `depth` nodes. */

@@ -1,15 +1,9 @@
 // Softmax and its logarithm, written out. One kernel is faster, and keeps logarithms near zero accurate.
-import type { Node, Operator, Value } from '../graph/graph.ts';
+import type { Operator, Value } from '../graph/graph.ts';
 import { logSoftmax, softmax } from '../operators/math/activations.ts';
-import { numbersOf } from '../values.ts';
-import { producerOf } from './match.ts';
+import { areSame } from '../values.ts';
+import { keptAxesOf, producerOf } from './match.ts';
 import type { Replacement, Rewrites } from './rewrite.ts';
-
-/** The only axis that a reduction takes, if it keeps it. */
-function axisOf({ inputs: [, given], attributes }: Node): number | undefined {
-  const { axes = numbersOf(given?.constant), keepdims = 1 } = attributes;
-  return keepdims && axes?.length === 1 ? axes[0] : undefined;
-}
 
 /** Where `total` sums the exponentials of `shifted`, which is some `x` less its largest element. */
 function fused(
@@ -22,8 +16,9 @@ function fused(
   const [max, sum] = [producerOf(largest, 'ReduceMax'), producerOf(total, 'ReduceSum')];
   if (!max || !sum || max.inputs[0] !== x || argumentOf(sum.inputs[0], 'Exp') !== shifted)
     return undefined;
-  const axis = axisOf(max);
-  if (axis === undefined || axis !== axisOf(sum)) return undefined;
+  const axes = keptAxesOf(max);
+  if (axes?.length !== 1 || !areSame(axes, keptAxesOf(sum) ?? [])) return undefined;
+  const [axis] = axes;
   const operator: Operator = ([input]) => (input.size ? transform(input, axis) : input);
   return { op, inputs: [x], attributes: { axis }, operator };
 }

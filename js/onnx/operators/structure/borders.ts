@@ -40,7 +40,12 @@ function cropped(x: Tensor, widths: Widths): Tensor {
   return x.slice(...specs);
 }
 
-function padded(x: Tensor, widths: Widths, mode = 'constant', value?: Tensor | number): Tensor {
+export function withBorders(
+  x: Tensor,
+  widths: Widths,
+  mode = 'constant',
+  value?: Tensor | number,
+): Tensor {
   if (widths.flat().every((width) => width <= 0)) return cropped(x, widths);
   if (mode === 'edge' || mode === 'reflect' || mode === 'wrap')
     return pad(cropped(x, widths), gainsOf(widths), mode);
@@ -68,13 +73,13 @@ export const borders: Operators = {
     if (pads.length !== 2 * count)
       invalid(`pads [${pads}] should have two for each of ${count} axes`);
     const widths = byAxis(x, count, axes, NO_WIDTH, (i) => [pads[i], pads[count + i]]);
-    return padded(x, widths, mode, constant?.size ? constant : value);
+    return withBorders(x, widths, mode, constant?.size ? constant : value);
   },
   CenterCropPad([x, shape], { axes }) {
     const widths = byAxis(x, shape.size, axes, NO_WIDTH, (i, size) => {
       const gain = numbersOf(shape)[i] - size;
       return [Math.trunc(gain / 2), gain - Math.trunc(gain / 2)];
     });
-    return padded(x, widths);
+    return withBorders(x, widths);
   },
 };

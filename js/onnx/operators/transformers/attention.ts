@@ -1,11 +1,11 @@
 // Attention, and rotary positions.
 import { Tensor } from '../../../core.ts';
-import { attention as attend, softmax } from '../../../nn/index.ts';
+import { attention as attend } from '../../../nn/index.ts';
 import type { Attributes } from '../../graph/attributes.ts';
 import type { Operator, Operators } from '../../graph/graph.ts';
 import { choose, invalid, required } from '../../refuse.ts';
 import { countAlong } from '../../values.ts';
-import { logSoftmax } from '../math/activations.ts';
+import { softmax } from '../math/activations.ts';
 import { isFloat, workingDtype } from '../precision.ts';
 
 /** [batch, length, heads · dim] as [batch, heads, length, dim]. */
@@ -76,7 +76,7 @@ function attendPlainly([q, k, v]: Tensor[], bias: Tensor | undefined, scale: num
   const scores = queries.matmul(keys.mT).mul(scale);
   const capped = cap > 0 ? scores.div(cap).tanh().mul(cap) : scores;
   const biased = bias ? capped.add(bias) : capped;
-  const shares = dtype === 'fp32' ? softmax(biased) : logSoftmax(biased, -1).exp();
+  const shares = softmax(biased, -1);
   const weights = bias
     ? shares.maskedFill(bias.eq(-Infinity).all(-1, { keepDims: true }), 0)
     : shares;

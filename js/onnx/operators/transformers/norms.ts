@@ -4,6 +4,7 @@ import { layerNorm, rmsNorm } from '../../../nn/index.ts';
 import { dtypeOf } from '../../dtypes.ts';
 import type { Operator, Operators } from '../../graph/graph.ts';
 import { axisIn } from '../../values.ts';
+import { workingDtype } from '../precision.ts';
 
 const KEEP = { keepDims: true };
 
@@ -11,7 +12,7 @@ type Optional = Tensor | undefined;
 
 /** The mean, the reciprocal of the deviation, and `x` scaled by them. */
 function statisticsOf(x: Tensor, axes: readonly number[], eps: number, isCentred: boolean) {
-  const wide = x.dtype === 'fp64' ? x : x.to('fp32');
+  const wide = x.to(workingDtype(x));
   const mean = isCentred ? wide.mean(axes, KEEP) : undefined;
   const centred = mean ? wide.sub(mean) : wide;
   const factor = centred.square().mean(axes, KEEP).add(eps).rsqrt();

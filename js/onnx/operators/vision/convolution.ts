@@ -30,6 +30,13 @@ interface Filters {
 export const perChannel = (vector: Tensor, x: Tensor): Tensor =>
   vector.reshape(x.shape.slice(1).map((size, i) => (i ? 1 : size)));
 
+/** The reverse, if `operand` varies along the channels alone when it broadcasts to this rank. */
+export function asChannels(operand: Tensor, rank: number, channels: number): Tensor | undefined {
+  const extra = rank - operand.ndim;
+  const fits = (size: number, i: number) => size === 1 || (extra + i === 1 && size === channels);
+  return extra >= 0 && operand.shape.every(fits) ? operand.flatten().expand([channels]) : undefined;
+}
+
 export function kernelOf(weight: Tensor, { kernel_shape }: Attributes): number[] {
   const kernel = sidesOf(weight);
   if (kernel_shape?.length && !areSame(kernel_shape, kernel))

@@ -2,7 +2,7 @@
 import { Tensor } from '../../../core.ts';
 import type { Operators } from '../../graph/graph.ts';
 import { choose, invalid } from '../../refuse.ts';
-import { areSame, numbersOf } from '../../values.ts';
+import { areSame, numbersOf, productOf } from '../../values.ts';
 import { kernelOf, perChannel } from './convolution.ts';
 import { cubic, type Filter, floatFor, isInside, LINEAR, tapsAround } from './taps.ts';
 import { countOf, sidesOf, tapsOf, windowsOf } from './windows.ts';
@@ -108,7 +108,7 @@ export const sampling: Operators = {
     const kernel = kernelOf(weight, attributes);
     const windows = windowsOf(x, kernel, attributes);
     const counts = windows.map((window, i) => countOf(window, sides[i]));
-    const [taps, points] = [kernel, counts].map((sizes) => sizes.reduce((a, b) => a * b));
+    const [taps, points] = [kernel, counts].map(productOf);
     if (!areSame(offsets.shape, [batch, sets * taps * sides.length, ...counts]))
       invalid(`the offsets' shape [${offsets.shape}] does not fit the windows [${counts}]`);
     const moves = offsets

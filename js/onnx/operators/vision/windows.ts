@@ -2,6 +2,7 @@
 import { Tensor } from '../../../core.ts';
 import type { Attributes } from '../../graph/attributes.ts';
 import { choose, invalid } from '../../refuse.ts';
+import { withBorders } from '../structure/borders.ts';
 
 /** How a window slides along one axis. `before` and `after` are the padding. */
 export interface Window {
@@ -82,15 +83,7 @@ export function padded(
   value = 0,
 ): Tensor {
   const widths = x.shape.map((_, i) => [borders[i - 2]?.before ?? 0, borders[i - 2]?.after ?? 0]);
-  const added = widths.map((pair) => pair.map((width) => Math.max(width, 0)));
-  const grown = added.flat().some(Boolean) ? x.pad(added, value) : x;
-  if (widths.flat().every((width) => width >= 0)) return grown;
-  return grown.slice(
-    ...widths.map(([before, after], i) => ({
-      start: Math.max(-before, 0),
-      stop: Math.max(grown.shape[i] + Math.min(after, 0), 0),
-    })),
-  );
+  return withBorders(x, widths, 'constant', value);
 }
 
 /** A view in which `axis` counts the windows, and a new last axis their taps. `x` has its padding. */
