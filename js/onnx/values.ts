@@ -6,11 +6,15 @@ import { invalid } from './refuse.ts';
 // Nothing writes to a model's values, so each is read only once.
 const read = new WeakMap<Tensor, readonly number[]>();
 
+/** A view may claim any size, and a longer array could end the process. */
+const MOST_NUMBERS = 2 ** 22;
+
 /** The elements of a small tensor, such as a shape. An `int64` past 2⁵³ is rounded. */
 export function numbersOf(tensor: Tensor): readonly number[];
 export function numbersOf(tensor: Tensor | undefined): readonly number[] | undefined;
 export function numbersOf(tensor: Tensor | undefined): readonly number[] | undefined {
   if (!tensor) return undefined;
+  if (tensor.size > MOST_NUMBERS) invalid(`expected a short list, not shape [${tensor.shape}]`);
   if (!read.has(tensor)) read.set(tensor, Array.from(tensor.toTypedArray('fp64')));
   return read.get(tensor);
 }

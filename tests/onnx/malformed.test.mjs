@@ -145,6 +145,19 @@ for (const [name, bytes, pattern] of CASES)
     assert.ok(engineInfo().heapBytes < 2 ** 26);
   });
 
+it('does not search a node of hundreds of operands for patterns', () => {
+  const many = (name) => Array(600).fill(name).join(', ');
+  const nodes = [`a = Add(${many('x')})`, `b = Add(${many('a')})`, `y = Mul(${many('b')})`];
+  assert.equal(readModel(model({ nodes, inputs: ['x'] })).outputs.length, 1);
+});
+
+it('refuses a shape that is a view of millions of sizes', () => {
+  const nodes = ['shape = Expand(x, count)', 'y = Reshape(x, shape)'];
+  const read = readModel(model({ nodes, inputs: ['x', 'count'] }));
+  const [x, count] = [1, 2 ** 27].map((each) => Tensor.from([each], 'int64'));
+  assert.throws(() => read.run({ x, count }), { code: 'format', message: /Reshape.*short list/ });
+});
+
 it('lists all that a model lacks in one error', () => {
   const branch = graph({ nodes: ['y = constructor(x)'] });
   const nodes = [

@@ -1,6 +1,6 @@
 // GELU and SiLU, however their arithmetic is arranged: both sides of the gate are multiplied out.
 import type { Attributes } from '../graph/attributes.ts';
-import type { Value } from '../graph/graph.ts';
+import type { Node, Value } from '../graph/graph.ts';
 import { OPERATORS } from '../operators/index.ts';
 import { producerOf, scalarOf } from './match.ts';
 import type { Rewrite, Rewrites } from './rewrite.ts';
@@ -34,7 +34,12 @@ const FORMS: Readonly<Record<string, Form>> = {
 /** How far a constant of each dtype may be from the exact one. */
 const TOLERANCES: Readonly<Record<string, number>> = { fp32: 2e-5, fp16: 2e-3 };
 const DEEPEST = 5;
-const ARITHMETIC = ['Add', 'Mul', 'Div', 'Pow'];
+
+/** A file may list any number of inputs, and a search of them all would not end. */
+function arithmeticOf(value: Value | undefined, depth: number): Node | undefined {
+  const node = producerOf(value, 'Add', 'Mul', 'Div', 'Pow');
+  return depth && node?.inputs.length === 2 ? node : undefined;
+}
 
 function sumOf(terms: [string, number][]): Terms {
   const sum: Record<string, number> = {};
@@ -61,7 +66,7 @@ function equals(root: Value | undefined, expected: Terms, letters: Map<unknown, 
       tolerance = Math.max(tolerance, TOLERANCES[value.constant.dtype] ?? NaN);
       return { '': scalarOf(value) as number };
     }
-    const node = depth ? producerOf(value, ...ARITHMETIC) : undefined;
+    const node = arithmeticOf(value, depth);
     const [a, b] = node?.inputs.map((input) => termsOf(input, depth - 1)) ?? [];
     if (!node || !a || !b || Object.keys({ ...a, ...b }).some(({ length }) => length > 3))
       return undefined;
@@ -83,7 +88,7 @@ function equals(root: Value | undefined, expected: Terms, letters: Map<unknown, 
 /** `value`, and what arithmetic makes it from. */
 function sourcesOf(value: Value | undefined, depth: number): Value[] {
   if (!value || value.constant) return [];
-  const inputs = (depth && producerOf(value, ...ARITHMETIC)?.inputs) || [];
+  const inputs = arithmeticOf(value, depth)?.inputs ?? [];
   return [value, ...inputs.flatMap((input) => sourcesOf(input, depth - 1))];
 }
 

@@ -1,5 +1,5 @@
 // Attention that is written out: a product, steps on the scores that include a softmax, and a product.
-import { Shape, type Tensor } from '../../core.ts';
+import { isWatched, Shape, type Tensor } from '../../core.ts';
 import { dtypeOf, hasDtype } from '../dtypes.ts';
 import type { Context, Node, Operator, Value } from '../graph/graph.ts';
 import { int64s } from '../values.ts';
@@ -91,6 +91,8 @@ const fuse: Rewrite = (root, readersOf, graph) => {
   );
   const counts = operands.map(({ length }) => length);
   const attempt = (inputs: Tensor[], { isUsed }: Context) => {
+    // The mask and the scale are read as numbers, which `grad` and `compile` cannot follow.
+    if (isWatched()) return undefined;
     const rest = inputs.slice(3);
     const given = counts.map((count) => rest.splice(0, count));
     return attendBySteps(inputs, first * second, steps, given, weights && isUsed(1) ? shown : -1);

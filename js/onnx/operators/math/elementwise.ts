@@ -1,5 +1,5 @@
 // The operators that treat each element by itself.
-import { Tensor } from '../../../core.ts';
+import { isWatched, Tensor } from '../../../core.ts';
 import type { DType } from '../../../engine/dtypes.ts';
 import {
   acos,
@@ -25,8 +25,9 @@ const total = (terms: Tensor[]) => terms.reduce((a, b) => a.add(b));
 /** The result has the base's dtype, whatever the exponent's. */
 const Pow: Operator = ([x, y]) => {
   const working = y.dtype === 'fp64' ? 'fp64' : workingDtype(x);
-  // The kernels for squares, roots and small powers need a plain number.
-  const exponent = y.size === 1 && y.ndim <= x.ndim ? numberOf(y) : y.to(working);
+  // The kernels for squares, roots and small powers need a plain number, which has no gradient.
+  const isNumber = y.size === 1 && y.ndim <= x.ndim && !isWatched();
+  const exponent = isNumber ? numberOf(y) : y.to(working);
   const rounded = x.to(working).pow(exponent).to(x.dtype);
   if (isFloat(x) || isFloat(y)) return rounded;
   // Only integers hold every digit of a large power, and only floats take a negative exponent.
