@@ -52,8 +52,12 @@ export async function open({ name, file, library, threads }, warmUpMs) {
     const given = mapValues(data, engine.feed);
     step = () => run(given);
     timeAt = async (other) => {
-      const own = mapValues(feeds(other), engine.feed);
-      return [(await timed(() => run(own)))[1], (await timed(() => run(own)))[1]];
+      // Each run has feeds of its own, since making large ones empties the processor's caches.
+      const once = async () => {
+        const own = mapValues(feeds(other), engine.feed);
+        return (await timed(() => run(own)))[1];
+      };
+      return [await once(), await once()];
     };
     return step();
   });

@@ -10,7 +10,7 @@ import { engineInfo, scope, Tensor } from 'synor-tensor';
 import { readModel } from 'synor-tensor/onnx';
 import { temporaryFolder } from '../js/io/files.mjs';
 import { inChild } from '../js/support/child.mjs';
-import { FLOAT, model, tensor } from './protos.mjs';
+import { FLOAT, graph, INT8, model, node, subgraph, tensor } from './protos.mjs';
 
 setFlagsFromString('--expose-gc');
 const collect = runInNewContext('gc');
@@ -39,6 +39,39 @@ it('loading takes little more than the file, even if that is all one weight', as
   assert.ok(growth < 1.3 * bytes.length, `it took ${growth} bytes`);
   assert.equal(resident, 2 ** 26);
 });
+
+for (const [op, type, width] of [
+  ['MatMul', FLOAT, 4],
+  ['MatMulInteger', INT8, 1],
+])
+  it(`the weights of ${op} that two branches share are not held in two layouts`, async () => {
+    const names = Array.from({ length: 16 }, (_, i) => `w${i}`);
+    const branch = (name) =>
+      subgraph(
+        name,
+        graph({
+          nodes: names.map((w) => `${w}x = ${op}(x, ${w})`),
+          outputs: names.map((w) => `${w}x`),
+        }),
+      );
+    const outputs = names.map((w) => `${w}y`);
+    const bytes = model({
+      inputs: ['x', 'c'],
+      outputs,
+      weights: names.map((w) => tensor(w, [512, 512], type, new Uint8Array(width * 512 ** 2))),
+      nodes: [node(`${outputs.join(', ')} = If(c)`, branch('then_branch'), branch('else_branch'))],
+    });
+    process.env.MODEL = path.join(temporaryFolder(), 'model.onnx');
+    fs.writeFileSync(process.env.MODEL, bytes);
+    const growth = await inChild(async () => {
+      const { engineInfo } = await import('synor-tensor');
+      const { loadModel } = await import('synor-tensor/onnx');
+      const before = engineInfo().heapBytes;
+      await loadModel(process.env.MODEL);
+      return engineInfo().heapBytes - before;
+    });
+    assert.ok(growth < 1.5 * bytes.length, `it took ${growth} bytes`);
+  });
 
 it('memory is flat over 1,000 runs of changing lengths', () => {
   const read = readModel(weighing(256));

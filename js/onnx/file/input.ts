@@ -8,7 +8,9 @@ import { BYTES, corrupt, type Message, Reader, truncated } from './wire.ts';
 
 /** A value up to this long is read whole. */
 export const WINDOW_BYTES = 2 ** 15;
-const PIECE_BYTES = 2 ** 20;
+/** Small, since each window stays for as long as any tensor in it. */
+const LEAST_WINDOW_BYTES = 2 ** 12;
+const PIECE_BYTES = 2 ** 18;
 /** The longest number and length of a field. */
 const HEAD_BYTES = 20;
 const OP = 'reading';
@@ -54,14 +56,14 @@ export class Input {
 
   /** Makes the window longer. It is a new array, since small tensors are views of the old one. */
   *#extend(length: number): Reading<void> {
-    const { buf, pos, budget } = this.#window;
+    const { buf, pos, budget, shared } = this.#window;
     const held = this.#held;
-    const bytes = newBytes(OP, Math.max(length, WINDOW_BYTES));
+    const bytes = newBytes(OP, Math.max(length, LEAST_WINDOW_BYTES));
     bytes.set(buf.subarray(pos));
     const filled = held + (yield bytes.subarray(held));
     this.#hasEnded = filled < bytes.length;
     this.#offset += pos;
-    this.#window = new Reader(bytes.subarray(0, filled), budget);
+    this.#window = new Reader(bytes.subarray(0, filled), budget, shared);
   }
 
   *#hold(length: number): Reading<void> {

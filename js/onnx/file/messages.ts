@@ -136,6 +136,9 @@ const ATTRIBUTE = message<AttributeProto>(() => ({ name: '', kind: 0, numbers: [
   22: (attribute, reader) => (attribute.tensor = reader.message(SPARSE)),
 });
 
+// Exporters repeat a few attributes, and the constants in them, thousands of times.
+const SHARED_ATTRIBUTE: Message<AttributeProto> = { ...ATTRIBUTE, isShared: true };
+
 const NODE = message<NodeProto>(
   () => ({ name: '', op: '', domain: '', overload: '', inputs: [], outputs: [], attributes: [] }),
   {
@@ -144,7 +147,7 @@ const NODE = message<NodeProto>(
     3: (node, reader) => (node.name = reader.text()),
     4: (node, reader) => (node.op = reader.text()),
     5: nested(
-      () => ATTRIBUTE,
+      () => SHARED_ATTRIBUTE,
       (node, attribute) => node.attributes.push(attribute),
     ),
     7: (node, reader) => (node.domain = readDomain(reader)),
@@ -152,9 +155,17 @@ const NODE = message<NodeProto>(
   },
 );
 
+/** A list that grew by `push` has room for 16 more, which would be most of a node's memory. */
+const trimmed = (node: NodeProto): NodeProto => ({
+  ...node,
+  inputs: node.inputs.slice(),
+  outputs: node.outputs.slice(),
+  attributes: node.attributes.slice(),
+});
+
 const nodes = nested(
   () => NODE,
-  (holder: { nodes: NodeProto[] }, node) => holder.nodes.push(node),
+  (holder: { nodes: NodeProto[] }, node) => holder.nodes.push(trimmed(node)),
 );
 
 const GRAPH: Message<GraphProto> = message<GraphProto>(

@@ -14,6 +14,8 @@ export interface Message<T> {
   blank(): T;
   /** By number. The others are skipped. */
   readonly fields: Readonly<Record<number, Field<T>>>;
+  /** Whether short ones with the same bytes may be one object. */
+  readonly isShared?: true;
 }
 
 export const [VARINT, FIXED64, BYTES, FIXED32] = [0, 1, 2, 5];
@@ -21,6 +23,7 @@ export const [VARINT, FIXED64, BYTES, FIXED32] = [0, 1, 2, 5];
 const MOST_DEPTH = 200;
 /** Two bytes of a file can cost hundreds as an object. A model of 6,000 nodes has about 70,000. */
 const MOST_FIELDS = 2 ** 22;
+const MOST_SHARED_BYTES = 64;
 
 export const truncated = (): never => invalid('the file is truncated; download or copy it again');
 
@@ -50,6 +53,8 @@ export class Reader extends PbfReader {
   constructor(
     bytes: Uint8Array,
     readonly budget = new Budget(),
+    /** The shared messages so far, by their bytes. Only one kind may be shared. */
+    readonly shared = new Map<string, unknown>(),
   ) {
     super(bytes);
   }
@@ -95,9 +100,17 @@ export class Reader extends PbfReader {
   }
 
   message<T>(message: Message<T>): T {
+    const length = this.expect(BYTES).readVarint();
+    if (!message.isShared || length > MOST_SHARED_BYTES) return this.#fieldsOf(message);
+    const { shared } = this;
+    const key = Reflect.apply(String.fromCharCode, null, this.buf.subarray(this.pos, this.end));
+    if (!shared.has(key)) shared.set(key, this.#fieldsOf(message));
+    return shared.get(key) as T;
+  }
+
+  #fieldsOf<T>(message: Message<T>): T {
     const { end } = this;
     const into = message.blank();
-    this.expect(BYTES).readVarint();
     this.budget.nest(1);
     while (this.pos < end) this.field(message, into, end);
     this.budget.nest(-1);

@@ -23,7 +23,7 @@ export class Constants {
     });
   }
 
-  /** Each call of a function gets a handle of its own on the same elements. */
+  /** Each use, as in each call of a function, gets a handle of its own on the same elements. */
   of(proto: ConstantProto): Tensor {
     const known = this.#made.get(proto);
     if (known) return twinOf(known);

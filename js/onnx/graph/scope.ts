@@ -112,10 +112,10 @@ export class Scope {
       operator: OPERATORS[op],
       attributes,
       inputs,
-      outputs: [],
+      outputs: outputs.map(() => undefined),
     };
-    for (const output of outputs)
-      node.outputs.push(output ? this.define({ name: output, producer: node }) : undefined);
+    for (const [i, output] of outputs.entries())
+      if (output) node.outputs[i] = this.define({ name: output, producer: node });
     return node;
   }
 }

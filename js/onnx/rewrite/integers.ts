@@ -4,7 +4,7 @@ import type { Node, Operator, Value } from '../graph/graph.ts';
 import { integerLinear, packIntegers } from '../kernels/integers.ts';
 import { isPackable } from '../operators/quantized/integers.ts';
 import { constant, eitherWay, onlyFrom, producerOf, sourceOfFp32 } from './match.ts';
-import type { Replacement, Rewrites } from './rewrite.ts';
+import type { Readers, Replacement, Rewrites } from './rewrite.ts';
 
 const operator: Operator = ([a, packed, zero, scale, scales, bias]) =>
   integerLinear(a, packed, zero, scale, scales, bias);
@@ -30,12 +30,19 @@ function weightsIn(product: Node | undefined): Tensor | undefined {
 // Layers and branches may share weights, and so share their packed form.
 const packings = new WeakMap<Value, Map<Value | undefined, Value>>();
 
-function operandsOf(product: Node): (Value | undefined)[] {
+function operandsOf(product: Node, readersOf: Readers): (Value | undefined)[] {
   const [a, b, aZero, bZeros] = product.inputs as Value[];
   const byZeros = packings.get(b) ?? new Map<Value | undefined, Value>();
   packings.set(b, byZeros);
   if (!byZeros.has(bZeros))
     byZeros.set(bZeros, constant(packIntegers(b.constant as Tensor, bZeros?.constant)));
+  const isAlike = (reader: Node | undefined) =>
+    reader?.op === 'MatMulInteger' &&
+    reader.inputs.every((value, i) => (value === b) === (i === 1)) &&
+    reader.inputs[3] === bZeros &&
+    weightsIn(reader);
+  // Such readers need only its shape now, and may be a whole branch away.
+  if (readersOf(b).every(isAlike)) b.constant?.dispose();
   return [a, byZeros.get(bZeros), aZero];
 }
 
@@ -63,7 +70,7 @@ export const scaledIntegerProducts: Rewrites = {
       const product = onlyFrom(integers, 'MatMulInteger', readersOf);
       const weights = weightsIn(product);
       const scales = weights && scalesOf(factor, weights.shape[1]);
-      return product && scales && linear([...operandsOf(product), ...scales]);
+      return product && scales && linear([...operandsOf(product, readersOf), ...scales]);
     }),
   Add: (node, readersOf) =>
     eitherWay(node, (scaled, term) => {
@@ -75,5 +82,5 @@ export const scaledIntegerProducts: Rewrites = {
 };
 
 export const integerProducts: Rewrites = {
-  MatMulInteger: (node) => weightsIn(node) && linear(operandsOf(node)),
+  MatMulInteger: (node, readersOf) => weightsIn(node) && linear(operandsOf(node, readersOf)),
 };

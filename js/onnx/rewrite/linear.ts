@@ -65,8 +65,11 @@ const fromProduct: Rewrite = (node, readersOf) => {
     N >= FEWEST_PACKED &&
     matrix.byteSize <= MOST_PACKED_BYTES &&
     readersOf(weight).every(isAlike);
-  if (isPackable && !packings.has(weight))
+  if (isPackable && !packings.has(weight)) {
     packings.set(weight, constant(packWeight(transB ? matrix : matrix.T)));
+    // Its other readers need only its shape now, and may be a whole branch away.
+    matrix.dispose();
+  }
   return layer([x, packings.get(weight) ?? weight, bias], { N, transB });
 };
 
