@@ -1,6 +1,11 @@
 // What code that is written for onnxruntime-web imports.
-import { InferenceSession as Session } from './session.ts';
-import { Tensor as OrtTensor, type TensorConstructor, type Type } from './tensor.ts';
+import { type SessionOptions as Options, InferenceSession as Session } from './session.ts';
+import {
+  type DataTypeMap,
+  Tensor as OrtTensor,
+  type TensorConstructor,
+  type Type,
+} from './tensor.ts';
 
 type Flags = Record<string, unknown>;
 
@@ -27,4 +32,14 @@ export declare namespace ort {
   type InferenceSession = Session;
   type Tensor = OrtTensor;
   type TypedTensor<T extends Type> = OrtTensor<T>;
+  namespace InferenceSession {
+    type SessionOptions = Options & Flags;
+    type OnnxValueMapType = Readonly<Record<string, OrtTensor>>;
+    type FeedsType = OnnxValueMapType;
+    type ReturnType = OnnxValueMapType;
+  }
+  namespace Tensor {
+    type Type = keyof DataTypeMap;
+    type DataType = DataTypeMap[Type];
+  }
 }

@@ -145,6 +145,9 @@ export class Tensor<T extends Type = Type> {
   }
 }
 
+// The bundler renames classes, and messages must tell this one from ours.
+Object.defineProperty(Tensor, 'name', { value: 'OrtTensor' });
+
 export function toNative(op: string, given: unknown): Native {
   const { type, data, dims } = (given ?? {}) as TensorLike;
   if (!dims) fail('argument', op, `expected an ort.Tensor, not ${show(given)}`);

@@ -10,6 +10,7 @@ import { integerConvolutions } from './integer-conv.ts';
 import { integerProducts, scaledIntegerProducts } from './integers.ts';
 import { layers } from './linear.ts';
 import { writtenOutNorms } from './norms.ts';
+import { phases } from './phases.ts';
 import type { Rewrites } from './rewrite.ts';
 import { sizeLists } from './sizes.ts';
 import { softmaxes } from './softmax.ts';
@@ -17,6 +18,7 @@ import { softmaxes } from './softmax.ts';
 export const PASSES: readonly Rewrites[] = [
   folding,
   softmaxes,
+  phases,
   gatedActivations,
   writtenOutNorms,
   writtenOutAttention,
