@@ -1,7 +1,10 @@
 // Runs one model with one library, in a process of its own.
 import fs from 'node:fs';
+import { setTimeout as pause } from 'node:timers/promises';
 import { meanTime } from '../harness/programs.mjs';
 import { MODELS } from '../onnx/models.mjs';
+
+const SETTLING = { stepMs: 25, mostMs: 2000, idleShare: 0.1 };
 
 const mapValues = (object, change) =>
   Object.fromEntries(Object.entries(object).map(([name, value]) => [name, change(value)]));
@@ -68,7 +71,21 @@ export async function open({ name, file, library, threads }, warmUpMs) {
   };
 }
 
-export const sample = (durationMs) => meanTime(step, durationMs);
+/** Waits for spinning workers and V8's compiler, which would take a core from the other library. */
+async function settle() {
+  for (let waited = 0; waited < SETTLING.mostMs; waited += SETTLING.stepMs) {
+    const before = process.cpuUsage();
+    await pause(SETTLING.stepMs);
+    const { user, system } = process.cpuUsage(before);
+    if ((user + system) / 1000 < SETTLING.idleShare * SETTLING.stepMs) return;
+  }
+}
+
+export async function sample(durationMs) {
+  const time = await meanTime(step, durationMs);
+  await settle();
+  return time;
+}
 
 /** For each length, which must be new: the time of its first run and of its second. */
 export async function timesAt(lengths) {

@@ -1,6 +1,5 @@
 // Real model files against onnxruntime-web.
 import fs from 'node:fs';
-import { setTimeout as pause } from 'node:timers/promises';
 import {
   formatBytes,
   formatRatio,
@@ -37,8 +36,7 @@ async function raceModel({ host, threads, quick }, model) {
     const other = await peer.call('open', { ...row, library: 'ort' }, warmUpMs);
     const fault =
       !model.isChaotic && difference(model, floatsIn(own.values), floatsIn(other.values));
-    // The pause lets the other side's idle workers stop spinning.
-    const sample = (worker) => pause(25).then(() => worker.call('sample', sampleMs));
+    const sample = (worker) => worker.call('sample', sampleMs);
     const affordable = Math.floor(budgetMs / (2 * Math.max(sampleMs, await sample(peer))));
     const count = Math.max(leastRounds, Math.min(rounds, affordable));
     const [mine, theirs] = (await interleavedSamples([ours, peer], count, sample)).values();
