@@ -26,7 +26,12 @@ export function numberOf(tensor: Tensor | undefined, fallback?: number): number 
   return numbersOf(tensor)[0];
 }
 
-export const int64s = (values: number | readonly number[]): Tensor => Tensor.from(values, 'int64');
+/** Its numbers are known without a call of the engine, which most shapes then never need. */
+export function int64s(values: number | readonly number[]): Tensor {
+  const tensor = Tensor.from(values, 'int64');
+  read.set(tensor, typeof values === 'number' ? [values] : values);
+  return tensor;
+}
 
 /** An axis from 0 up. */
 export function axisIn(axis: number, rank: number): number {
