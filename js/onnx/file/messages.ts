@@ -156,12 +156,12 @@ const NODE = message<NodeProto>(
 );
 
 /** A list that grew by `push` has room for 16 more, which would be most of a node's memory. */
-const trimmed = (node: NodeProto): NodeProto => ({
-  ...node,
-  inputs: node.inputs.slice(),
-  outputs: node.outputs.slice(),
-  attributes: node.attributes.slice(),
-});
+function trimmed(node: NodeProto): NodeProto {
+  node.inputs = node.inputs.slice();
+  node.outputs = node.outputs.slice();
+  node.attributes = node.attributes.slice();
+  return node;
+}
 
 const nodes = nested(
   () => NODE,

@@ -21,26 +21,32 @@ const readsOf = ({ inputs, attributes }: NodeProto): string[] =>
     ? inputs.concat(attributes.flatMap(({ graph }) => (graph ? capturesOf(graph) : [])))
     : inputs;
 
+const [BEGUN, DONE] = [1, 2];
+
 /** Each node after those that it reads from. An order that is right already is kept. */
-export function inOrder(nodes: readonly NodeProto[]): Iterable<NodeProto> {
-  const producers = new Map<string, NodeProto>();
-  for (const node of nodes) for (const name of node.outputs) if (name) producers.set(name, node);
-  const [begun, done] = [new Set<NodeProto>(), new Set<NodeProto>()];
+export function inOrder(nodes: readonly NodeProto[]): NodeProto[] {
+  const producers = new Map<string, number>();
+  for (const [i, { outputs }] of nodes.entries())
+    for (const name of outputs) if (name) producers.set(name, i);
+  const states = new Uint8Array(nodes.length);
+  const sorted: NodeProto[] = [];
   // A stack of our own, as a chain may be longer than the host's is deep.
-  const pending = [...nodes].reverse();
+  const pending = nodes.map((_, i) => i).reverse();
   while (pending.length) {
-    const node = pending[pending.length - 1];
-    if (begun.has(node)) {
-      done.add(pending.pop() as NodeProto);
+    const i = pending[pending.length - 1];
+    if (states[i]) {
+      if (states[i] === BEGUN) sorted.push(nodes[i]);
+      states[i] = DONE;
+      pending.pop();
       continue;
     }
-    begun.add(node);
-    for (const name of readsOf(node)) {
+    states[i] = BEGUN;
+    for (const name of readsOf(nodes[i])) {
       const producer = producers.get(name);
-      if (!producer || done.has(producer)) continue;
-      if (begun.has(producer)) invalid(`the graph has a cycle: '${name}' depends on itself`);
+      if (producer === undefined || states[producer] === DONE) continue;
+      if (states[producer]) invalid(`the graph has a cycle: '${name}' depends on itself`);
       pending.push(producer);
     }
   }
-  return done;
+  return sorted;
 }

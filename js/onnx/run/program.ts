@@ -34,6 +34,8 @@ interface Step {
 /** The slot of whatever is left out. */
 const NOTHING = 0;
 
+const NO_PROGRAMS: Step['inner'] = new Map();
+
 export class Program {
   readonly #slots = new Map<Value | undefined, number>([[undefined, NOTHING]]);
   readonly #steps: Step[];
@@ -70,6 +72,9 @@ export class Program {
     if (isMemo) measures.add(node.outputs[0]);
     const outputs = this.#slotsOf(node.outputs);
     const frees: number[] = [];
+    const programs = subgraphsOf(node).map(
+      (graph) => [graph, new Program(graph, measures)] as const,
+    );
     return {
       node,
       inputs: this.#slotsOf(node.inputs),
@@ -77,7 +82,7 @@ export class Program {
       frees,
       context: { ...contextOf(node), isUsed: (i) => !frees.includes(outputs[i]) },
       memo: isMemo ? new Memo(node) : undefined,
-      inner: new Map(subgraphsOf(node).map((graph) => [graph, new Program(graph, measures)])),
+      inner: programs.length ? new Map(programs) : NO_PROGRAMS,
     };
   }
 
