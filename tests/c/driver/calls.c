@@ -107,6 +107,7 @@ static syn_status compare_shapes(scene *s) {
   X(0, permute, permute(s))                                                                        \
   X(0, transpose, syn_transpose(T, AXIS, AXIS, RESULT))                                            \
   X(1, reshape, reshape(s))                                                                        \
+  X(0, reshape_view, syn_reshape_view(T, SHAPE, RESULT, &(bool){0}))                               \
   X(1, flatten, syn_flatten(T, RESULT))                                                            \
   X(0, squeeze, syn_squeeze(T, AXES, RESULT))                                                      \
   X(0, unsqueeze, syn_unsqueeze(T, AXIS, RESULT))                                                  \
@@ -187,6 +188,12 @@ static syn_status compare_shapes(scene *s) {
   X(1, softplus, syn_softplus(T, REAL, REAL, OUT))                                                 \
   X(1, hard_swish, syn_hard_swish(T, OUT))                                                         \
   X(1, quantized, call_quantized(s))                                                               \
+  X(1, packed_linear, call_packed_linear(s))                                                       \
+  X(1, quantize_dynamically, syn_quantize_dynamically(T, RESULT, RESULT + 1, RESULT + 2))          \
+  X(1, integer_linear, call_integer_linear(s))                                                     \
+  X(1, integer_conv, call_integer_conv(s))                                                         \
+  X(1, coded_linear, call_coded_linear(s))                                                         \
+  X(1, vocoder_conv, call_vocoder_conv(s))                                                         \
   X(1, evaluate, call_evaluate(s))                                                                 \
   X(1, searchsorted, call_searchsorted(s))                                                         \
   X(1, isin, call_isin(s))                                                                         \

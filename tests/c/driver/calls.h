@@ -21,7 +21,11 @@ syn_status call_linear(scene *s), call_attention(scene *s), call_conv2d(scene *s
     call_pool2d(scene *s), call_interpolate(scene *s), call_quantized(scene *s);
 syn_status call_cross_entropy(scene *s), call_recur(scene *s), call_attention_backward(scene *s),
     call_channel_norms(scene *s), call_norm_backward(scene *s), call_conv1d(scene *s),
-    call_max_pool2d_gradient(scene *s);
+    call_max_pool2d_gradient(scene *s), call_packed_linear(scene *s);
+
+// In onnx_calls.c.
+syn_status call_integer_linear(scene *s), call_integer_conv(scene *s), call_coded_linear(scene *s),
+    call_vocoder_conv(scene *s);
 
 // In fft_calls.c.
 syn_status call_fft_plan(scene *s), call_fft(scene *s);

@@ -36,6 +36,22 @@ syn_status call_linear(scene *s) {
   return RUN(syn_linear(x, weight, bias, draw_activation(s), draw_out(s)));
 }
 
+syn_status call_packed_linear(scene *s) {
+  operands all = {s};
+  const int32_t tokens = draw_size(s), in = draw_size(s), out = draw_size(s);
+  const syn_tensor *x = make(&all, LIST(tokens, in)), *weight = make(&all, LIST(out, in));
+  const syn_tensor *bias = maybe_make(&all, LIST(out));
+  const syn_tensor *residual = maybe_make(&all, LIST(tokens, out));
+  syn_tensor *packed = next_operand(&all);
+  if (all.status == SYN_OK) all.status = syn_pack_weight(weight, packed);
+  // What was packed is at times cut short, or overlaps itself along an axis.
+  if (all.status == SYN_OK && draw_below(s, 4) == 3)
+    (draw_below(s, 2) ? packed->shape : packed->strides)[draw_below(s, 3)] /= 2;
+  return RUN(syn_packed_linear(x, draw_rarely(s) ? draw_tensor(s) : packed,
+                               draw_rarely(s) ? draw_int(s, 0, 40) : out, bias, draw_activation(s),
+                               residual, draw_out(s)));
+}
+
 syn_status call_attention(scene *s) {
   operands all = {s};
   const int32_t heads = 1 + draw_below(s, 3), queries = draw_size(s), keys = draw_size(s),
@@ -45,6 +61,9 @@ syn_status call_attention(scene *s) {
   const syn_tensor *v = make(&all, LIST(1, heads, keys, draw_size(s)));
   const syn_tensor *mask = maybe_make(&all, LIST(draw_below(s, 2) ? queries : 1, keys));
   const double scale = draw_real(s);
+  if (draw_below(s, 3) == 2)
+    return RUN(syn_attention_with_weights(q, k, v, mask, draw_below(s, 2) ? &scale : NULL,
+                                          draw_out(s), s->results + 1));
   return RUN(syn_attention(q, k, v, mask, draw_below(s, 2), draw_below(s, 2) ? &scale : NULL,
                            draw_out(s)));
 }
@@ -200,7 +219,7 @@ static syn_status use_quantized(operands *all, const syn_quantized *weight) {
     if (all->status != SYN_OK) return all->status;
     return syn_quantized_linear(x, weight, bias, draw_activation(s), draw_out(s));
   }
-  syn_tensor *bytes = &all->made[all->count++];
+  syn_tensor *bytes = next_operand(all);
   syn_quantized again;
   syn_status status = syn_quantized_to_bytes(weight, bytes);
   if (status == SYN_OK)

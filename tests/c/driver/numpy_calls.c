@@ -1,4 +1,5 @@
 // NumPy's functions, on operands that hold what each expects: rising edges, shares and indices.
+#include "base/dtype.h"
 #include "driver/calls.h"
 #include "driver/operands.h"
 
@@ -26,10 +27,8 @@ static syn_status fill(scene *s, syn_tensor *tensor, content kind, int32_t limit
     state = state * 1664525 + 1013904223;
     ((double *)values.base)[i] = value_at(kind, i, limit, state >> 12);
   }
-  if (syn_is_complex(tensor->dtype))
-    status = syn_assign(tensor, &values);
-  else
-    status = syn_cast_saturating(&values, tensor->dtype, tensor);
+  const bool is_integer = syn_is_signed(tensor->dtype) || syn_is_unsigned(tensor->dtype);
+  status = (is_integer ? syn_cast_saturating : syn_cast)(&values, tensor->dtype, tensor);
   syn_release(&values);
   return status;
 }

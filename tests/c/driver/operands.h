@@ -3,7 +3,7 @@
 
 #include "driver/draw.h"
 
-enum { MADE = 6 };
+enum { MADE = 8 };
 
 // Their allocations fail in turn like the call's own.
 typedef struct operands {
@@ -12,6 +12,9 @@ typedef struct operands {
   int count;
   syn_tensor made[MADE];
 } operands;
+
+// A zeroed variable, which `finish` releases.
+syn_tensor *next_operand(operands *all);
 
 // A new tensor of this shape, laid out in some order. NULL if it or an earlier one failed.
 syn_tensor *new_operand(operands *all, syn_dtype dtype, const int32_t *shape, int32_t rank);

@@ -180,6 +180,39 @@ static void test_refusals(void) {
   syn_release(&packed);
 }
 
+static void test_damaged_weights(void) {
+  spread = 4;
+  rarity = 9000;
+  const syn_tensor w = new_tensor(SYN_INT8, LIST(256, 8), ROW_MAJOR, any_weight);
+  const syn_tensor a = new_tensor(SYN_UINT8, LIST(4, 256), ROW_MAJOR, any_value);
+  *(int8_t *)w.base = -128;
+  syn_tensor packed, out = {0};
+  CHECK_OK(syn_pack_integers(&w, NULL, &packed));
+  syn_byte_weights *weights = packed.base;
+  syn_byte_panel *facts = syn_byte_panels(weights);
+  CHECK(facts->outliers);
+  int32_t *const words[] = {&weights->taps,
+                            &weights->depth,
+                            &weights->cols,
+                            &weights->span,
+                            &facts->first_outlier,
+                            &facts->outliers,
+                            (int32_t *)syn_outliers(weights)};
+  static const int32_t wrong[] = {-1, 17, 4099, INT32_MAX, INT32_MIN + 99};
+  for (size_t i = 0; i < SYN_COUNT(words); i++) {
+    const int32_t right = *words[i];
+    EACH(int32_t, word, wrong) {
+      describe("packed weights with %d in field %zu", *word, i);
+      *words[i] = *word;
+      CHECK(syn_integer_linear(&a, NULL, &packed, NULL, NULL, NULL, &out) == SYN_ERROR_ARGUMENT);
+    }
+    *words[i] = right;
+  }
+  CHECK_OK(syn_integer_linear(&a, NULL, &packed, NULL, NULL, NULL, &out));
+  syn_release(&out);
+  syn_release(&packed);
+}
+
 void test_modules_integer_product(void) {
   test_kernels();
   test_limits();
@@ -189,5 +222,6 @@ void test_modules_integer_product(void) {
   }
   check_linear(SYN_UINT8, 0, ROW_MAJOR);
   test_refusals();
+  test_damaged_weights();
   free_buffers();
 }

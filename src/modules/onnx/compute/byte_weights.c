@@ -15,9 +15,16 @@ enum {
   STRIP = 16, // columns that are turned together
 };
 
+static int64_t chunk_count(const syn_byte_weights *weights) {
+  return (int64_t)weights->taps * syn_ceil_div(weights->depth, SYN_BYTE_CHUNK);
+}
+
+// Past INT32_MAX for any sizes that cannot be packed.
 static int64_t packed_bytes(const syn_byte_weights *weights) {
-  const int64_t panels = syn_ceil_div(weights->cols, SYN_BYTE_COLS);
-  const int64_t chunks = (int64_t)weights->taps * syn_ceil_div(weights->depth, SYN_BYTE_CHUNK);
+  if ((weights->taps | weights->depth | weights->cols) < 0) return INT64_MAX;
+  const int64_t panels = syn_ceil_div(weights->cols, SYN_BYTE_COLS), chunks = chunk_count(weights);
+  if (weights->depth > INT32_MAX - SYN_BYTE_CHUNK || chunks > INT32_MAX / SYN_BYTE_CHUNK)
+    return INT64_MAX;
   const int64_t codes = panels * chunks * SYN_BYTE_CHUNK * SYN_BYTE_COLS;
   return (int64_t)sizeof *weights + codes + panels * (int64_t)sizeof(syn_byte_panel) +
          codes / WEIGHTS_PER_OUTLIER * (int64_t)sizeof(syn_outlier);
@@ -179,7 +186,7 @@ syn_status syn_pack_byte_weights(const syn_tensor *weights, const syn_tensor *ze
                                  syn_tensor *packed) {
   const syn_byte_weights sizes = {weights->shape[0], weights->shape[1], weights->shape[2]};
   const int64_t bytes = packed_bytes(&sizes);
-  if (bytes > INT32_MAX || sizes.depth > INT32_MAX - SYN_BYTE_CHUNK)
+  if (bytes > INT32_MAX)
     return SYN_FAIL(SHAPE, "weights %T are too large to pack; split them", weights);
   SYN_TRY(syn_new_tensor((const int32_t[]){(int32_t)bytes}, 1, SYN_UINT8, packed));
   const packing job = {weights, zeros, packed->base};
@@ -196,12 +203,35 @@ syn_status syn_pack_byte_weights(const syn_tensor *weights, const syn_tensor *ze
   return status;
 }
 
+static bool has_known_span(const syn_byte_weights *weights) {
+  const int32_t span = weights->span;
+  return !span || span == SYN_BYTE_CHUNK || span == LONGEST_SPAN / 2 || span == LONGEST_SPAN;
+}
+
+static bool has_outliers_in_bounds(const syn_byte_weights *weights, ptrdiff_t bytes) {
+  const syn_outlier *outliers = syn_outliers(weights);
+  const ptrdiff_t room = (const syn_outlier *)((const char *)weights + bytes) - outliers;
+  const syn_byte_panel *facts = syn_byte_panels(weights);
+  ptrdiff_t count = 0;
+  for (; (const void *)facts != outliers; count += facts++->outliers)
+    if (facts->first_outlier != count || facts->outliers < 0 || facts->outliers > room - count)
+      return false;
+  const int64_t chunks = chunk_count(weights);
+  for (ptrdiff_t i = 0; i < count; i++)
+    if (outliers[i].chunk >= chunks) return false;
+  return true;
+}
+
 syn_status syn_open_byte_weights(const syn_tensor *packed, const syn_byte_weights **weights) {
-  *weights = syn_data(packed);
-  if (packed->dtype == SYN_UINT8 && packed->rank == 1 && packed->strides[0] == 1 &&
-      packed->shape[0] >= (int32_t)sizeof **weights && (uintptr_t)*weights % SYN_VECTOR == 0 &&
-      packed->shape[0] == packed_bytes(*weights))
+  const void *start = syn_data(packed);
+  const int32_t bytes = packed->shape[0];
+  if (packed->dtype != SYN_UINT8 || packed->rank != 1 || packed->strides[0] != 1 ||
+      bytes < (int32_t)sizeof **weights || (uintptr_t)start % SYN_VECTOR)
+    return SYN_FAIL(ARGUMENT, "the weights must be what syn_pack_integers gave, not %t %T",
+                    packed->dtype, packed);
+  *weights = start;
+  if (bytes == packed_bytes(start) && has_known_span(start) && has_outliers_in_bounds(start, bytes))
     return SYN_OK;
-  return SYN_FAIL(ARGUMENT, "the weights must be what syn_pack_integers gave, not %t %T",
-                  packed->dtype, packed);
+  return SYN_FAIL(ARGUMENT, "the packed weights %T are damaged; call syn_pack_integers again",
+                  packed);
 }

@@ -24,8 +24,8 @@ typedef struct syn_byte_panel {
 typedef struct syn_byte_weights {
   _Alignas(SYN_VECTOR) int32_t taps;
   int32_t depth, cols;
-  int32_t span;   // as in syn_byte_run, or 0 if too many weights are large
-  bool has_zeros; // whether any code has a zero point besides 0, which is only so with no span
+  int32_t span;      // as in syn_byte_run, or 0 if too many weights are large
+  uint8_t has_zeros; // whether any code has a zero point besides 0, which is only so with no span
 } syn_byte_weights;
 
 static inline ptrdiff_t syn_padded_depth(const syn_byte_weights *weights) {
@@ -48,5 +48,6 @@ static inline syn_outlier *syn_outliers(const syn_byte_weights *weights) {
 syn_status syn_pack_byte_weights(const syn_tensor *weights, const syn_tensor *zeros,
                                  syn_tensor *packed);
 
-// Fails unless `packed` has the form of what syn_pack_byte_weights makes.
+// Fails unless `packed` has the form of what syn_pack_byte_weights makes. It checks all that steers
+// an address, so whatever else is damaged only gives wrong sums.
 syn_status syn_open_byte_weights(const syn_tensor *packed, const syn_byte_weights **weights);
