@@ -3,7 +3,9 @@ import { apply, fail, limitArguments, ops, show, Tensor } from '../core.ts';
 import * as nn from '../nn/index.ts';
 import type { Effect, Op } from '../op/definition.ts';
 
-const { internals: _, QuantizedTensor, quantize, ...layers } = nn;
+const { QuantizedTensor, quantize, ...others } = nn;
+// Besides `internals`, the namespace has a `default` where the bundle is CommonJS.
+const layers = Object.entries(others).filter(([, value]) => typeof value === 'function');
 
 type Operation = (...args: unknown[]) => unknown;
 
@@ -39,7 +41,7 @@ const OPERATIONS = new Map<string, Operation>([
   ...Object.values(ops)
     .filter(({ effect }) => EFFECTS.includes(effect))
     .map((op): [string, Operation] => [op.name, operationFor(op)]),
-  ...Object.entries(layers as Record<string, Operation>),
+  ...(layers as [string, Operation][]),
   ['quantize', quantizeToBytes],
   ['dequantize', dequantize],
 ]);
