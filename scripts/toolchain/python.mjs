@@ -38,7 +38,7 @@ export const python = () =>
 
 /** A Python with the ONNX standard's tests and onnxruntime. */
 export const onnxPython = () =>
-  path.join(pipPrograms('onnx', pinned('onnx', 'onnxruntime')), 'python');
+  path.join(pipPrograms('onnx', pinned('numpy', 'onnx', 'onnxruntime')), 'python');
 
 /** A Python with the models' reference implementations. conda-forge's PyTorch brings no CUDA. */
 export const modelPython = () =>

@@ -24,9 +24,14 @@ function feedsOf({ feeds, length }) {
   return Object.fromEntries(Object.entries(feeds(length)).map(tensorOf));
 }
 
+// For these, onnxruntime's answers with and without its optimiser are only at a cosine of about 0.99 to
+// each other, and vary with the processor. Either will do.
+const hasTwoAnswers = ({ name, isQuantized }) => !!isQuantized && name.startsWith('MiniLM');
+const tensorsIn = (file) => readNpz(fs.readFileSync(place(file)));
+
 const files = [];
 for (const [i, model] of models.entries()) {
-  files.push([await model.file(), !!model.isChaotic]);
+  files.push([await model.file(), !!model.isChaotic, hasTwoAnswers(model)]);
   fs.writeFileSync(place(`${i}.npz`), writeNpz(feedsOf(model)));
 }
 fs.writeFileSync(place('files.json'), JSON.stringify(files));
@@ -36,10 +41,11 @@ for (const [i, each] of models.entries()) {
   test(each.name, async (t) => {
     const model = await loadModel(each.isChaotic ? place(`${i}.onnx`) : files[i][0]);
     t.after(() => model.dispose());
-    const feeds = readNpz(fs.readFileSync(place(`${i}.npz`)));
+    const feeds = tensorsIn(`${i}.npz`);
     await useThreads(1);
     const found = model.run(feeds);
-    for (const [name, expected] of readNpz(fs.readFileSync(place(`${i}.out.npz`)))) {
+    const others = hasTwoAnswers(each) ? tensorsIn(`${i}.other.npz`) : undefined;
+    for (const [name, expected] of tensorsIn(`${i}.out.npz`)) {
       assert.deepEqual(
         [found[name].dtype, found[name].shape],
         [expected.dtype, expected.shape],
@@ -47,7 +53,9 @@ for (const [i, each] of models.entries()) {
       );
       const [ours, theirs] = [found[name], expected].map((tensor) => tensor.toTypedArray('fp32'));
       assert.ok(ours.every(Number.isFinite), `${name} is not finite`);
-      if (name !== each.noise) assert.equal(difference(each, ours, theirs), undefined, name);
+      const isOther = others && !difference(each, ours, others.get(name).toTypedArray('fp32'));
+      if (name !== each.noise && !isOther)
+        assert.equal(difference(each, ours, theirs), undefined, name);
     }
     await useThreads(2);
     scope(() => {

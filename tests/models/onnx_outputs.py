@@ -9,13 +9,15 @@ import onnx
 import onnxruntime
 
 folder = pathlib.Path(sys.argv[1])
-options = onnxruntime.SessionOptions()
-options.log_severity_level = 3
-# Or its products of bytes saturate on x86 processors without VNNI.
-options.add_session_config_entry("session.x64quantprecision", "1")
+Level = onnxruntime.GraphOptimizationLevel
 
 
-def run(model, feeds):
+def run(model, feeds, level=Level.ORT_ENABLE_ALL):
+    options = onnxruntime.SessionOptions()
+    options.log_severity_level = 3
+    options.graph_optimization_level = level
+    # Or its products of bytes saturate on x86 processors without VNNI.
+    options.add_session_config_entry("session.x64quantprecision", "1")
     session = onnxruntime.InferenceSession(model, options)
     names = [output.name for output in session.get_outputs()]
     return dict(zip(names, session.run(None, feeds), strict=True))
@@ -41,7 +43,11 @@ def run_in_stretches(i, file, feeds):
     return results
 
 
-for i, (file, is_chaotic) in enumerate(json.loads((folder / "files.json").read_text())):
+for i, (file, is_chaotic, has_two_answers) in enumerate(
+    json.loads((folder / "files.json").read_text())
+):
     feeds = dict(np.load(folder / f"{i}.npz"))
     results = run_in_stretches(i, file, feeds) if is_chaotic else run(file, feeds)
     np.savez(folder / f"{i}.out.npz", **results)
+    if has_two_answers:
+        np.savez(folder / f"{i}.other.npz", **run(file, feeds, Level.ORT_DISABLE_ALL))

@@ -44,7 +44,7 @@ def describe(case):
 
 def main(folder):
     warnings.simplefilter("ignore")
-    np.random.seed(0)
+    np.random.seed(0)  # noqa: NPY002 - the cases draw from NumPy's global generator
     cases = collect_testcases()
     for case in cases:
         (folder / f"{case.name}.onnx").write_bytes(case.model.SerializeToString())

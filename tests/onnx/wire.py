@@ -6,7 +6,7 @@ import numpy as np
 import onnx
 
 NAMES = {
-    **{name: name for name in "bool int4 complex64 complex128".split()},
+    **{name: name for name in ("bool", "int4", "complex64", "complex128")},
     **{f"{sign}int{bits}": f"{sign}int{bits}" for sign in ("", "u") for bits in (8, 16, 32, 64)},
     **{f"float{bits}": f"fp{bits}" for bits in (16, 32, 64)},
     "bfloat16": "bf16",
