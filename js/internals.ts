@@ -42,7 +42,7 @@ export {
 export { takeOver } from './engine/import.ts';
 export { linkSide } from './engine/linking.ts';
 export { modulesFor, start } from './engine/loader.ts';
-export { asOneStep, parkEarly, pin } from './engine/residency.ts';
+export { beginStep, endStep, parkEarly, pin } from './engine/residency.ts';
 export {
   check,
   enter,

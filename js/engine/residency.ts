@@ -158,16 +158,18 @@ export function sweep(op: string): void {
   }
 }
 
-/** Runs work that frees its own garbage as if it were one op: no lease ends during it, or because of it. */
-export function asOneStep<T>(op: string, work: () => T): T {
+/**
+ * Work that frees its own garbage then counts as one op until `endStep`: no lease ends during it, or
+ * because of it. These take no callback, as webpack's minifier inlined one over the caller's names.
+ */
+export function beginStep(op: string): number {
   sweep(op);
-  const start = clock;
   openSteps++;
-  try {
-    return work();
-  } finally {
-    openSteps--;
-    if (clock >= nextSweep)
-      for (const storage of residents) if (storage.lastUse > start) touch(storage);
-  }
+  return clock;
+}
+
+export function endStep(start: number): void {
+  openSteps--;
+  if (clock >= nextSweep)
+    for (const storage of residents) if (storage.lastUse > start) touch(storage);
 }

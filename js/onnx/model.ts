@@ -1,7 +1,8 @@
 /// <reference lib="esnext.disposable" preserve="true" />
 
 import {
-  asOneStep,
+  beginStep,
+  endStep,
   fail,
   limitArguments,
   optionsOf,
@@ -115,11 +116,14 @@ export class Model {
     const { program, needed } = this.#planFor(op, names);
     return scope(() => {
       const args = argumentsFor(op, this.#graph.inputs, needed, feeds);
+      const start = beginStep(op);
       try {
-        const results = asOneStep(op, () => program.run(args, () => undefined, clock));
+        const results = program.run(args, () => undefined, clock);
         return Object.fromEntries(names.map((name, i) => [name, detached(results[i])]));
       } catch (cause) {
         throw placed(op, cause);
+      } finally {
+        endStep(start);
       }
     });
   }

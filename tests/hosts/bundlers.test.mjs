@@ -82,7 +82,9 @@ test('webpack', async (t) => {
 
 test('esbuild', async (t) => {
   const project = newProject();
-  assertNoWarning(runIn(project, bin('esbuild'), ['app.js', '--bundle', '--outdir=dist']));
+  // All the entries together pass 1 MB, which esbuild's summary marks. Warnings still show.
+  const args = ['app.js', '--bundle', '--outdir=dist', '--log-level=warning'];
+  assertNoWarning(runIn(project, bin('esbuild'), args));
   project.write('dist/index.html', html('<script src="app.js"></script>'));
   await checkBuilt(t, project);
 });
