@@ -5,6 +5,21 @@
   SYN_REDUCE_KERNELS(name, size, size, wasm_v128_load(p), combination, .is_idempotent = true)      \
   SYN_REDUCER(name, dtype, dtype, name, false)
 
+SYN_VECTOR_FN(add_4, wasm_f32x4_add(a, b))
+SYN_VECTOR_FN(add_8, wasm_f64x2_add(a, b))
+
+// Keeping a NaN takes two more steps for each vector, where finding one by a sum takes one.
+#define FLOAT_EXTREME(name, dtype, bytes, combination, without_nan)                                \
+  SYN_REDUCE_KERNELS(name, bytes, bytes, wasm_v128_load(p), combination, .is_idempotent = true)    \
+  SYN_VECTOR_FN(name##_hasty, without_nan)                                                         \
+  static void name##_hasty_line(const syn_reduce_run *run) {                                       \
+    syn_idempotent_line_loop(run, (syn_reduce_recipe){.size = (bytes),                             \
+                                                      .combine = name##_hasty,                     \
+                                                      .add = add_##bytes,                          \
+                                                      .careful = name##_line});                    \
+  }                                                                                                \
+  static const syn_reducer name = {dtype, dtype, name##_hasty_line, name##_fold, &(name), false};
+
 EXTREME(max_i8, SYN_INT8, 1, wasm_i8x16_max(a, b))
 EXTREME(max_u8, SYN_UINT8, 1, wasm_u8x16_max(a, b))
 EXTREME(max_i16, SYN_INT16, 2, wasm_i16x8_max(a, b))
@@ -13,8 +28,8 @@ EXTREME(max_i32, SYN_INT32, 4, wasm_i32x4_max(a, b))
 EXTREME(max_u32, SYN_UINT32, 4, wasm_u32x4_max(a, b))
 EXTREME(max_i64, SYN_INT64, 8, syn_max_i64(a, b))
 EXTREME(max_u64, SYN_UINT64, 8, syn_max_u64(a, b))
-EXTREME(max_f32, SYN_FP32, 4, syn_max_f32(a, b))
-EXTREME(max_f64, SYN_FP64, 8, syn_max_f64(a, b))
+FLOAT_EXTREME(max_f32, SYN_FP32, 4, syn_max_f32(a, b), wasm_f32x4_pmax(a, b))
+FLOAT_EXTREME(max_f64, SYN_FP64, 8, syn_max_f64(a, b), wasm_f64x2_pmax(a, b))
 syn_reducer_table syn_max_reducers = {SYN_SIGNED(&max), SYN_UNSIGNED(&max), SYN_FLOATS(&max)};
 
 EXTREME(min_i8, SYN_INT8, 1, wasm_i8x16_min(a, b))
@@ -25,8 +40,8 @@ EXTREME(min_i32, SYN_INT32, 4, wasm_i32x4_min(a, b))
 EXTREME(min_u32, SYN_UINT32, 4, wasm_u32x4_min(a, b))
 EXTREME(min_i64, SYN_INT64, 8, syn_min_i64(a, b))
 EXTREME(min_u64, SYN_UINT64, 8, syn_min_u64(a, b))
-EXTREME(min_f32, SYN_FP32, 4, syn_min_f32(a, b))
-EXTREME(min_f64, SYN_FP64, 8, syn_min_f64(a, b))
+FLOAT_EXTREME(min_f32, SYN_FP32, 4, syn_min_f32(a, b), wasm_f32x4_pmin(a, b))
+FLOAT_EXTREME(min_f64, SYN_FP64, 8, syn_min_f64(a, b), wasm_f64x2_pmin(a, b))
 syn_reducer_table syn_min_reducers = {SYN_SIGNED(&min), SYN_UNSIGNED(&min), SYN_FLOATS(&min)};
 
 const syn_reducer syn_any_reducer = {SYN_BOOL,    SYN_BOOL,         max_u8_line,

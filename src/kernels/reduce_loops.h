@@ -13,6 +13,10 @@ typedef struct syn_reduce_recipe {
   // Taking an element twice changes nothing, as for max. Otherwise `identity` stands in for it.
   bool is_idempotent;
   v128_t identity;
+  // For an idempotent line of floats whose `combine` may drop a NaN: the elements are added up too,
+  // and `careful` does a row again if their sum is NaN.
+  syn_vector_fn *add;
+  syn_reduce_kernel *careful;
 } syn_reduce_recipe;
 
 SYN_INLINE v128_t syn_block_term(syn_reduce_recipe r, const char *block, ptrdiff_t vector,
@@ -72,18 +76,30 @@ SYN_INLINE void syn_idempotent_line_loop(const syn_reduce_run *run, syn_reduce_r
   const ptrdiff_t bytes = run->cols * r.size, half = syn_ceil_div(bytes, 2 * step) * step;
   for (ptrdiff_t row = 0; row < run->rows; row++) {
     const char *in = run->in + row * run->row_step, *end = in + half;
-    v128_t totals[4];
-    SYN_UNROLL for (ptrdiff_t i = 0; i < vectors; i++) totals[i] = wasm_v128_load(in);
+    v128_t totals[4], sums[4];
+    SYN_UNROLL for (ptrdiff_t i = 0; i < vectors; i++) {
+      totals[i] = wasm_v128_load(in);
+      sums[i] = wasm_i32x4_splat(0);
+    }
     do {
       SYN_UNROLL for (ptrdiff_t i = 0; i < vectors; i++) {
         const char *at = in + i * SYN_VECTOR;
-        totals[i] = r.combine(totals[i],
-                              r.combine(wasm_v128_load(at), wasm_v128_load(at + (bytes - half))));
+        const v128_t a = wasm_v128_load(at), b = wasm_v128_load(at + (bytes - half));
+        totals[i] = r.combine(totals[i], r.combine(a, b));
+        if (r.add) sums[i] = r.add(sums[i], r.add(a, b));
       }
       in += step;
     } while (in != end);
-    SYN_UNROLL for (ptrdiff_t i = 1; i < vectors; i++) totals[0] = r.combine(totals[0], totals[i]);
-    syn_store_first(run->out + row * r.size, syn_combine_lanes(totals[0], r), r.size);
+    SYN_UNROLL for (ptrdiff_t i = 1; i < vectors; i++) {
+      totals[0] = r.combine(totals[0], totals[i]);
+      if (r.add) sums[0] = r.add(sums[0], sums[i]);
+    }
+    char *out = run->out + row * r.size;
+    if (r.add && wasm_v128_any_true(r.size == 4 ? wasm_f32x4_ne(sums[0], sums[0])
+                                                : wasm_f64x2_ne(sums[0], sums[0])))
+      r.careful(&(syn_reduce_run){out, end - half, 0, 1, run->cols});
+    else
+      syn_store_first(out, syn_combine_lanes(totals[0], r), r.size);
   }
 }
 

@@ -102,9 +102,18 @@ describe('NaN', () => {
           const tensor = Tensor.from(rows, dtype);
           assertValues(valuesOf(tensor.sum(axis)), Array(n).fill(NaN), 'sum');
           assertValues(valuesOf(tensor.max(axis)), Array(n).fill(NaN), 'max');
+          assertValues(valuesOf(tensor.min(axis)), Array(n).fill(NaN), 'min');
           assertValues(valuesOf(tensor.argmax(axis)), range(n), 'argmax');
         }
       }
+    });
+
+    it(`in ${dtype} does not come of both infinities, or of a NaN in another row`, () => {
+      const row = (changes) => Object.assign(range(70), changes);
+      const rows = [row({ 3: Infinity, 7: -Infinity }), row({ 40: NaN }), row({})];
+      const tensor = Tensor.from(rows, dtype);
+      assertValues(valuesOf(tensor.max(1)), [Infinity, NaN, 69], 'max');
+      assertValues(valuesOf(tensor.min(1)), [-Infinity, NaN, 0], 'min');
     });
   }
 
