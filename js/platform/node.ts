@@ -1,5 +1,4 @@
-import { Buffer } from 'node:buffer';
-
+// Buffer is the global one, as importing its module loads Blob and File too, which takes 3 ms.
 export { fromSnapshot, toSnapshot } from './snapshots.node.ts';
 
 export function encodeBase64(bytes: Uint8Array): string {
