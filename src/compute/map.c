@@ -66,16 +66,24 @@ static void map_tiles(const void *context, ptrdiff_t begin, ptrdiff_t end, int w
     const syn_window out = stage_operand(job, &tile, 0, &buffers[0]);
     syn_window in[SYN_MAX_INPUTS];
     syn_map_run run = {0};
+    // Where rows are adjacent, a ragged one may run on into the next, which then overwrites that.
+    bool runs_on = out.row_step == tile.cols * job->sizes[0] && tile.cols >= SYN_BLOCK;
     for (int i = 1; i < operands; i++) {
       in[i - 1] = stage_operand(job, &tile, i, &buffers[i]);
-      run.step[i - 1] = job->access[i] == REPEATED ? 0 : SYN_BLOCK * job->sizes[i];
+      if (job->access[i] == REPEATED) continue;
+      run.step[i - 1] = SYN_BLOCK * job->sizes[i];
+      runs_on &= in[i - 1].row_step == tile.cols * job->sizes[i] && in[i - 1].data != out.data;
     }
     const ptrdiff_t runs = job->joins_rows ? 1 : tile.rows;
     const ptrdiff_t count = job->joins_rows ? tile.rows * tile.cols : tile.cols;
     for (ptrdiff_t row = 0; row < runs; row++) {
       run.out = out.data + row * out.row_step;
       for (int i = 0; i < operands - 1; i++) run.in[i] = in[i].data + row * in[i].row_step;
-      syn_run_span(job->kernel, job->span_sizes, &run, count);
+      run.blocks = syn_ceil_div(count, SYN_BLOCK);
+      if (runs_on && row + 1 < runs)
+        job->kernel(&run);
+      else
+        syn_run_span(job->kernel, job->span_sizes, &run, count);
     }
     if (job->access[0] == STAGED)
       syn_convert_2d(&job->converters[0], tile.windows[0], out, tile.rows, tile.cols);

@@ -110,6 +110,17 @@ describe('broadcasting', () => {
     });
   }
 
+  it('keeps long ragged rows apart, also in place and beside other data', () => {
+    const random = createRandom(3);
+    const [a, b] = [131, 1].map((cols) => randomArray(random, [5, cols], 1, 99));
+    const sum = expected('add', a, b, 'fp32');
+    const [x, column] = [a, b].map((array) => tensorOf(array, 'fp32'));
+    const around = Tensor.zeros([7, 131]);
+    assertTensor(x.add(column, { out: around.slice('1:6') }), sum, 'fp32');
+    assertValues(valuesOf(around.slice('::6')), Array(2 * 131).fill(0));
+    assertTensor(x.add(column, { out: x }), sum, 'fp32');
+  });
+
   it('handles 0-d and empty operands', () => {
     assertTensor(Tensor.ones([]).add(Tensor.ones([])), { shape: [], values: [2] }, 'fp32');
     const empty = Tensor.ones([0, 1]).add(Tensor.ones([3]));
