@@ -170,6 +170,24 @@ describe('svd', () => {
     assertRelative(svdvals(withValues(160, 150, 'fp64', values)), values.toArray(), 1e-12);
   });
 
+  it('gives a tiny matrix the same bits beside any others, however near to singular', () => {
+    seed(4);
+    for (const dtype of ['fp32', 'fp64'])
+      for (const n of [2, 3, 8]) {
+        const falling = (digits) => Tensor.from(10, 'fp64').pow(steps(n).mul(-digits / (n - 1)));
+        const matrices = [
+          ...Object.values(KINDS).map((make) => make(n, n, dtype)),
+          ...Array.from({ length: 12 }, (_, i) => withValues(n, n, dtype, falling(i))),
+        ].map((a) => a.to(dtype));
+        const together = svd(Tensor.stack(matrices));
+        for (const [i, a] of matrices.entries()) {
+          checkSvd(a, true, `${dtype} matrix ${i}`);
+          for (const [name, alone] of Object.entries(svd(a)))
+            assert.deepEqual(together[name].slice(i).toArray(), alone.toArray(), `${name} of ${i}`);
+        }
+      }
+  });
+
   it('does not drift down a tall fp32 column', () => {
     const a = Tensor.ones([300_000, 3]);
     assertOrthonormal(svd(a, false).U, a, 'tall');

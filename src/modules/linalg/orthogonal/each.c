@@ -1,5 +1,6 @@
 #include "modules/linalg/orthogonal/each.h"
 
+#include "base/simd.h"
 #include "compute/copy.h"
 #include "compute/scratch.h"
 #include "compute/temporary.h"
@@ -52,24 +53,31 @@ double syn_load_scaled(syn_matrix target, syn_matrix source) {
 typedef struct batch_job {
   syn_task first;
   syn_decomposition *decompose;
+  syn_lane_decomposition *in_lanes;
+  ptrdiff_t group; // of matrices, in a thread's task
   _Atomic ptrdiff_t *unconverged;
 } batch_job;
 
-static syn_matrix input_at(const batch_job *job, ptrdiff_t index) {
-  syn_matrix input = job->first.input;
-  input.data += index * input.rows * input.cols * input.width;
-  return input;
+static syn_task task_at(const batch_job *job, ptrdiff_t index, char *scratch) {
+  syn_task task = {job->first.batch, job->first.options, index, job->first.input, {scratch}};
+  task.input.data += index * task.input.rows * task.input.cols * task.input.width;
+  return task;
 }
 
 static syn_status decompose_one(const batch_job *job, ptrdiff_t index, char *scratch) {
-  syn_task task = {job->first.batch, job->first.options, index, input_at(job, index), {scratch}};
+  syn_task task = task_at(job, index, scratch);
   const syn_status status = job->decompose(&task);
   if (status == SYN_ERROR_LINALG) *job->unconverged = index;
   return status;
 }
 
-static void decompose_small(const void *job, ptrdiff_t index, char *scratch) {
-  decompose_one(job, index, scratch);
+static void decompose_small(const void *context, ptrdiff_t group, char *scratch) {
+  const batch_job *job = context;
+  const syn_task first = task_at(job, group * job->group, scratch);
+  const ptrdiff_t count = syn_min(job->group, first.batch->count - first.index);
+  const unsigned left = job->in_lanes ? job->in_lanes(&first, count) : 1;
+  for (ptrdiff_t i = 0; i < count; i++)
+    if (left >> i & 1) decompose_one(job, first.index + i, scratch);
 }
 
 static syn_status decompose_large(const batch_job *job, uint64_t bytes) {
@@ -89,7 +97,7 @@ static syn_status decompose_all(batch_job *job) {
   const syn_vectors *vectors = syn_vectors_for(batch->dtype);
   if (!(vectors->largest(batch->count * size, job->first.input.data) <= DBL_MAX)) {
     ptrdiff_t index = 0;
-    while (vectors->largest(size, input_at(job, index).data) <= DBL_MAX) index++;
+    while (vectors->largest(size, task_at(job, index, NULL).input.data) <= DBL_MAX) index++;
     return syn_batch_fail(batch, index, "holds NaN or an infinity; replace those first");
   }
   SYN_TRY(job->decompose(&job->first));
@@ -97,14 +105,15 @@ static syn_status decompose_all(batch_job *job) {
   const syn_status status =
       longer > syn_min(SYN_UNBLOCKED_ROWS, SYN_FEW_ROTATED)
           ? decompose_large(job, bytes)
-          : syn_run_tasks(batch->count, (syn_work)batch->count * (200 + size * (20 + longer)),
-                          (int64_t)bytes, decompose_small, job);
+          : syn_run_tasks(syn_ceil_div(batch->count, job->group),
+                          (syn_work)batch->count * (200 + size * (20 + longer)), (int64_t)bytes,
+                          decompose_small, job);
   if (*job->unconverged < 0) return status;
   return syn_batch_fail(batch, *job->unconverged, "did not converge; try another precision");
 }
 
 syn_status syn_decompose_each(const syn_batch *batch, syn_decomposition *decompose,
-                              const void *options) {
+                              syn_lane_decomposition *in_lanes, const void *options) {
   bool is_empty = true;
   for (int i = 0; i < batch->result_count; i++) is_empty &= !syn_size(batch->results + i);
   if (is_empty) return SYN_OK;
@@ -113,8 +122,9 @@ syn_status syn_decompose_each(const syn_batch *batch, syn_decomposition *decompo
   _Atomic ptrdiff_t unconverged = -1;
   const syn_matrix first =
       syn_matrix_over(syn_data(&dense), batch->rows, batch->cols, batch->dtype, SYN_BY_ROWS);
-  const syn_status status =
-      decompose_all(&(batch_job){{batch, options, 0, first}, decompose, &unconverged});
+  const ptrdiff_t group = in_lanes ? SYN_VECTOR / first.width : 1;
+  const syn_status status = decompose_all(
+      &(batch_job){{batch, options, 0, first}, decompose, in_lanes, group, &unconverged});
   syn_release(&dense);
   return status;
 }

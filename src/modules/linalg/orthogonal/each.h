@@ -26,8 +26,13 @@ typedef struct syn_task {
 // message, if it does not converge.
 typedef syn_status syn_decomposition(syn_task *task);
 
+// Takes `count` matrices from the task's on, at most one for each lane of a vector, and needs no
+// arena. It returns a bit for each that it leaves to the syn_decomposition.
+typedef unsigned syn_lane_decomposition(const syn_task *first, ptrdiff_t count);
+
+// `in_lanes` may be NULL.
 syn_status syn_decompose_each(const syn_batch *batch, syn_decomposition *decompose,
-                              const void *options);
+                              syn_lane_decomposition *in_lanes, const void *options);
 
 // As syn_matrix_copy within one dtype, with less to set up for a small matrix.
 void syn_move_matrix(syn_matrix target, syn_matrix source);

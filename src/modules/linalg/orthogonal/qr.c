@@ -48,7 +48,7 @@ static syn_status factor_all(syn_batch *batch, bool is_complete, bool has_basis)
   if (has_basis) SYN_TRY(syn_batch_result(batch, batch->dtype, 2, batch->rows, inner));
   const bool is_small =
       batch->dtype == batch->real_dtype && syn_max(batch->rows, batch->cols) <= SYN_SMALL_QR;
-  return syn_decompose_each(batch, is_small ? factor_small : factor, NULL);
+  return syn_decompose_each(batch, is_small ? factor_small : factor, NULL, NULL);
 }
 
 static syn_status qr(const syn_tensor *a, bool is_complete, syn_tensor *q, syn_tensor *r) {

@@ -3,10 +3,9 @@
 #include "modules/linalg/orthogonal/bidiagonal.h"
 #include "modules/linalg/orthogonal/each.h"
 #include "modules/linalg/orthogonal/reflect.h"
+#include "modules/linalg/orthogonal/tiny_svd.h"
 #include "ops/arguments.h"
 
-// The results, in the batch's order.
-enum { VALUES, LEFT, RIGHT };
 // How many sweeps of rotations wait to be applied together.
 enum { QUEUED_SWEEPS = 32 };
 
@@ -24,7 +23,8 @@ static void take_space(syn_task *task, workspace *w) {
   syn_arena *arena = &task->arena;
   const syn_dtype dtype = batch->dtype;
   const ptrdiff_t m = syn_max(batch->rows, batch->cols), n = syn_min(batch->rows, batch->cols);
-  const bool has_vectors = batch->result_count > LEFT, is_full = *(const bool *)task->options;
+  const bool has_vectors = batch->result_count > SYN_SVD_LEFT,
+             is_full = *(const bool *)task->options;
   const uint64_t count = (uint64_t)n;
   w->a = w->reduction.left = syn_arena_matrix(arena, m, n, dtype);
   w->u = syn_arena_matrix(arena, has_vectors ? m : 0, is_full ? m : n, dtype);
@@ -105,12 +105,12 @@ static syn_status decompose(syn_task *task) {
     SYN_TRY(decompose_tall(&w));
   else
     syn_matrix_reset(w.u, 1);
-  const syn_matrix values = syn_batch_output(batch, VALUES, task->index);
+  const syn_matrix values = syn_batch_output(batch, SYN_SVD_VALUES, task->index);
   for (ptrdiff_t i = 0; i < w.b.size; i++)
     syn_set_entry(values, 0, i, syn_real_scalar(w.b.diagonal[i] * scale));
-  if (batch->result_count == LEFT) return SYN_OK;
-  const syn_matrix u = syn_batch_output(batch, LEFT, task->index),
-                   vh = syn_batch_output(batch, RIGHT, task->index);
+  if (batch->result_count == SYN_SVD_LEFT) return SYN_OK;
+  const syn_matrix u = syn_batch_output(batch, SYN_SVD_LEFT, task->index),
+                   vh = syn_batch_output(batch, SYN_SVD_RIGHT, task->index);
   syn_move_matrix(is_wide ? syn_transposed(vh) : u, w.u);
   syn_move_matrix(is_wide ? syn_transposed(u) : vh, syn_adjoint(w.v));
   return SYN_OK;
@@ -123,13 +123,13 @@ static syn_status decompose_all(syn_batch *batch, bool is_full, bool has_vectors
     SYN_TRY(syn_batch_result(batch, batch->dtype, 2, m, is_full ? m : count));
     SYN_TRY(syn_batch_result(batch, batch->dtype, 2, is_full ? n : count, n));
   }
-  return syn_decompose_each(batch, decompose, &is_full);
+  return syn_decompose_each(batch, decompose, syn_tiny_svd_for(batch), &is_full);
 }
 
 static syn_status svd(const syn_tensor *a, bool is_full, syn_tensor *const *outs) {
   syn_batch batch;
   SYN_TRY(syn_open_batch(&batch, a, 0));
-  return syn_close_batch(&batch, decompose_all(&batch, is_full, outs[LEFT]), outs);
+  return syn_close_batch(&batch, decompose_all(&batch, is_full, outs[SYN_SVD_LEFT]), outs);
 }
 
 syn_status syn_svd(const syn_tensor *a, bool is_full, syn_tensor *u, syn_tensor *s,
