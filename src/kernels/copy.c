@@ -8,14 +8,28 @@ SYN_INLINE void copy_ends(char *target, const char *source, ptrdiff_t bytes, siz
   memcpy(target + bytes - piece, source + bytes - piece, piece);
 }
 
+SYN_INLINE void copy_vectors(char *target, const char *source, ptrdiff_t count) {
+  SYN_UNROLL for (ptrdiff_t i = 0; i < count * SYN_VECTOR; i += SYN_VECTOR) {
+    wasm_v128_store(target + i, wasm_v128_load(source + i));
+  }
+}
+
+// In pieces of `count` vectors, of which the last may overlap the one before it.
+SYN_INLINE void copy_pieces(char *target, const char *source, ptrdiff_t bytes, ptrdiff_t count) {
+  const ptrdiff_t last = bytes - count * SYN_VECTOR;
+  for (ptrdiff_t i = 0; i < last; i += count * SYN_VECTOR)
+    copy_vectors(target + i, source + i, count);
+  copy_vectors(target + last, source + last, count);
+}
+
 SYN_INLINE void copy_run(char *target, const char *source, ptrdiff_t bytes) {
-  if (bytes >= BULK_BYTES) {
-    memcpy(target, source, (size_t)bytes);
+  if (bytes >= 4 * SYN_VECTOR) {
+    if (bytes >= BULK_BYTES)
+      memcpy(target, source, (size_t)bytes);
+    else
+      copy_pieces(target, source, bytes, 4);
   } else if (bytes >= SYN_VECTOR) {
-    const ptrdiff_t last = bytes - SYN_VECTOR;
-    for (ptrdiff_t i = 0; i < last; i += SYN_VECTOR)
-      wasm_v128_store(target + i, wasm_v128_load(source + i));
-    wasm_v128_store(target + last, wasm_v128_load(source + last));
+    copy_pieces(target, source, bytes, 1);
   } else if (bytes >= 8) {
     copy_ends(target, source, bytes, 8);
   } else if (bytes >= 4) {
@@ -46,6 +60,8 @@ SYN_INLINE ptrdiff_t gather_vectors(char *target, const char *source, ptrdiff_t 
   const char *end = target + whole * size;
   if (step == 0) {
     const v128_t v = syn_load_splat(source, size);
+    for (; end - target >= 4 * SYN_VECTOR; target += 4 * SYN_VECTOR)
+      SYN_UNROLL for (ptrdiff_t i = 0; i < 4; i++) wasm_v128_store(target + i * SYN_VECTOR, v);
     for (; target != end; target += SYN_VECTOR) wasm_v128_store(target, v);
   } else if (step == -size) {
     for (ptrdiff_t at = size - SYN_VECTOR; target != end; target += SYN_VECTOR, at -= SYN_VECTOR)
