@@ -17,6 +17,19 @@ const ISOLATION = {
   'Cross-Origin-Embedder-Policy': 'require-corp',
 };
 
+// A baseline gets today's adapter, which names entries that an older commit may lack.
+const skipMissingEntries = {
+  name: 'skip-missing-entries',
+  setup(bundler) {
+    bundler.onResolve({ filter: /^synor-tensor\// }, async (found) => {
+      if (found.pluginData) return undefined;
+      const { path, kind, resolveDir } = found;
+      const { errors } = await bundler.resolve(path, { kind, resolveDir, pluginData: true });
+      return errors.length ? { external: true } : undefined;
+    });
+  },
+};
+
 async function bundleJobs() {
   const { outputFiles } = await build({
     entryPoints: BROWSER_JOBS.map((file) => join(JOBS, file)),
@@ -27,6 +40,7 @@ async function bundleJobs() {
     splitting: true,
     format: 'esm',
     external: [...builtinModules, 'node:*'],
+    plugins: [skipMissingEntries],
     logLevel: 'error',
   });
   const urlOf = (path) => `/${relative(JOBS, path).replaceAll(sep, '/')}`;
