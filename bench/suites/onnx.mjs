@@ -48,6 +48,7 @@ async function raceModel({ host, threads, quick }, model) {
     return {
       ...row,
       fault,
+      isChaotic: model.isChaotic,
       times: [median(theirs), median(mine)],
       ratio: medianRatio(theirs, mine),
       firstMs: own.firstMs,
@@ -74,8 +75,11 @@ function judge(results) {
   const faults = results
     .filter(({ fault }) => fault)
     .map(({ name, fault }) => `; ${name} has ${fault}`);
+  const unchecked = results
+    .filter(({ isChaotic }) => isChaotic)
+    .map(({ name }) => `; ${name} is not compared`);
   return [
-    { met: !faults.length, text: `the outputs agree${faults.join('')}` },
+    { met: !faults.length, text: `the outputs agree${[...faults, ...unchecked].join('')}` },
     atLeast('the geometric mean', geometricMean(column('ratio')), TARGETS.mean),
     atLeast('every row', Math.min(...column('ratio')), TARGETS.everyRow),
     atLeast(
