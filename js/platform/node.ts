@@ -1,4 +1,5 @@
-// Buffer is the global one, as importing its module loads Blob and File too, which takes 3 ms.
+import { Buffer } from 'node:buffer';
+
 export { fromSnapshot, toSnapshot } from './snapshots.node.ts';
 
 export function encodeBase64(bytes: Uint8Array): string {

@@ -1,4 +1,5 @@
 // Parks storage as text. A string costs a tenth of an ArrayBuffer to make and to collect.
+import { Buffer } from 'node:buffer';
 
 /** A longer string would get pages of its own. Joining two copies nothing. */
 const PIECE_BYTES = 64 * 1024;
