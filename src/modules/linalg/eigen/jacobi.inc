@@ -1,10 +1,8 @@
 // The solver of jacobi.h, for one real dtype.
 
-#define LANE NAME(lane)
-typedef R LANE __attribute__((vector_size(16)));
+#include "modules/linalg/base/jacobi_lanes.inc"
 
-// Rotates away each element off the diagonal in turn, and returns the lanes that needed it. The
-// others turn by exactly nothing, so a matrix's result does not depend on its neighbours.
+// Rotates away each element off the diagonal in turn, and returns the lanes that needed it.
 static __attribute__((noinline)) V NAME(sweep)(ptrdiff_t n, LANE *a, LANE *vectors) {
   const R epsilon = (R)(IS_DOUBLE ? DBL_EPSILON : FLT_EPSILON) / 2;
   V turned = v_splat(0);
@@ -16,11 +14,8 @@ static __attribute__((noinline)) V NAME(sweep)(ptrdiff_t n, LANE *a, LANE *vecto
       const V turns = REALS(gt)((V)(link * link), (V)(epsilon * epsilon * around));
       if (!wasm_v128_any_true(turns)) continue;
       turned = wasm_v128_or(turned, turns);
-      const LANE half = (second - first) * (R)0.5;
-      const V root = REALS(sqrt)((V)(half * half + link * link));
-      const LANE sum = half + (LANE)wasm_v128_or(root, wasm_v128_and((V)half, v_splat((R)-0.0)));
-      const LANE tangent = (LANE)wasm_v128_and((V)(link / sum), turns);
-      const LANE c = 1 / (LANE)REALS(sqrt)((V)(1 + tangent * tangent)), s = tangent * c;
+      const LANE tangent = NAME(tangent_for)(first, second, link, turns);
+      const LANE c = NAME(cosine_of)(tangent), s = tangent * c;
       for (ptrdiff_t j = 0; j < n; j++) {
         const LANE x = upper[j], y = lower[j];
         if (j == p || j == q) continue;
@@ -30,11 +25,7 @@ static __attribute__((noinline)) V NAME(sweep)(ptrdiff_t n, LANE *a, LANE *vecto
       upper[p] = first - tangent * link;
       lower[q] = second + tangent * link;
       upper[q] = lower[p] = (LANE)wasm_v128_andnot((V)link, turns);
-      for (ptrdiff_t j = 0; vectors && j < n; j++) {
-        const LANE x = vectors[p * n + j], y = vectors[q * n + j];
-        vectors[p * n + j] = c * x - s * y;
-        vectors[q * n + j] = s * x + c * y;
-      }
+      if (vectors) NAME(rotate_lanes)(vectors + p * n, vectors + q * n, n, c, s);
     }
   return turned;
 }
@@ -47,15 +38,11 @@ static syn_status NAME(solve_lanes)(const syn_eigen_job *job, ptrdiff_t first, c
     for (ptrdiff_t j = 0; j <= i; j++) {
       const R *from =
           (const R *)job->input + first * n * n + (job->is_upper ? j * n + i : i * n + j);
-      LANE element = {0};
-      SYN_UNROLL for (ptrdiff_t lane = 0; lane < LANES; lane++) element[lane] =
-          from[syn_min(lane, count - 1) * n * n];
+      const LANE element = NAME(gather_lanes)(from, n * n, count);
       a[i * n + j] = a[j * n + i] = element;
       largest = REALS(max)(largest, REALS(abs)((V)element));
     }
-  // The bits of an infinity pick out the exponent.
-  const V power = wasm_v128_and(largest, v_splat(INFINITY));
-  const LANE scale = (LANE)REALS(pmax)(power, v_splat((R)(IS_DOUBLE ? DBL_MIN : FLT_MIN)));
+  const LANE scale = NAME(scale_for)(largest);
   for (ptrdiff_t i = 0; i < n * n; i++) {
     a[i] /= scale;
     a[n * n + i] = (LANE){0};
@@ -71,22 +58,14 @@ static syn_status NAME(solve_lanes)(const syn_eigen_job *job, ptrdiff_t first, c
       job->faults[first + lane] = is_finite ? SYN_NOT_CONVERGED : SYN_NOT_FINITE;
   }
   for (ptrdiff_t i = 0; i < n; i++) {
-    const LANE value = a[i * n + i];
-    LANE ranks = {0};
-    for (ptrdiff_t j = 0; j < n; j++) {
-      const V other = (V)a[j * n + j];
-      const V is_before = j < i ? REALS(le)(other, (V)value) : REALS(lt)(other, (V)value);
-      ranks += (LANE)wasm_v128_and(is_before, v_splat(1));
-    }
+    const LANE value = a[i * n + i], ranks = NAME(rank_of)(a, n + 1, n, i, false);
     for (ptrdiff_t lane = 0; lane < count; lane++) {
       const ptrdiff_t rank = (ptrdiff_t)ranks[lane], start = (first + lane) * n;
       // Adding zero clears the sign of a zero, which a neighbour's turn may have changed.
       ((R *)job->values)[start + rank] = (value[lane] + 0) * scale[lane];
-      for (ptrdiff_t j = 0; vectors && j < n; j++)
-        ((R *)job->vectors)[(start + j) * n + rank] = ((R *)(vectors + i * n + j))[lane] + 0;
+      if (vectors)
+        NAME(store_lane)((R *)job->vectors + start * n + rank, n, vectors + i * n, n, lane);
     }
   }
   return SYN_OK;
 }
-
-#undef LANE

@@ -1,17 +1,16 @@
 // tiny_svd.c, for one real dtype.
 
-#define LANE NAME(lane)
+#include "modules/linalg/base/jacobi_lanes.inc"
+
 #define COLUMN NAME(column)
 #define EPSILON ((R)(IS_DOUBLE ? DBL_EPSILON : FLT_EPSILON))
 // Of a column's squared length, beside elements of about 1. Above it, no test underflows.
 #define LEAST (EPSILON / 1024)
 
-typedef R LANE __attribute__((vector_size(16)));
 // The elements of a column of the matrix, and then the same column of V.
 typedef LANE COLUMN[2 * TINY];
 
-// Makes each pair of columns orthogonal in turn, and returns the lanes that needed it. The others
-// turn by exactly nothing, so a matrix's result does not depend on its neighbours.
+// Makes each pair of columns orthogonal in turn, and returns the lanes that needed it.
 static __attribute__((noinline)) V NAME(sweep)(COLUMN *a, ptrdiff_t n, ptrdiff_t height) {
   V turned = v_splat(0);
   for (ptrdiff_t apart = 1; apart < n; apart++)
@@ -24,16 +23,9 @@ static __attribute__((noinline)) V NAME(sweep)(COLUMN *a, ptrdiff_t n, ptrdiff_t
           are_long, REALS(gt)((V)(link * link), (V)(2 * EPSILON * EPSILON * first * second)));
       if (!wasm_v128_any_true(turns)) continue;
       turned = wasm_v128_or(turned, turns);
-      const LANE half = (second - first) * (R)0.5;
-      const V root = REALS(sqrt)((V)(half * half + link * link));
-      const LANE sum = half + (LANE)wasm_v128_or(root, wasm_v128_and((V)half, v_splat((R)-0.0)));
-      const LANE tangent = (LANE)wasm_v128_and((V)(link / sum), turns);
-      const LANE c = 1 / (LANE)REALS(sqrt)((V)(1 + tangent * tangent)), s = tangent * c;
-      for (ptrdiff_t i = 0; i < height; i++) {
-        const LANE held = x[i];
-        x[i] = c * held - s * y[i];
-        y[i] = s * held + c * y[i];
-      }
+      const LANE tangent = NAME(tangent_for)(first, second, link, turns),
+                 c = NAME(cosine_of)(tangent);
+      NAME(rotate_lanes)(x, y, height, c, tangent * c);
     }
   return turned;
 }
@@ -41,30 +33,18 @@ static __attribute__((noinline)) V NAME(sweep)(COLUMN *a, ptrdiff_t n, ptrdiff_t
 // Loads the matrices, and returns what they were divided by.
 SYN_INLINE LANE NAME(load)(COLUMN *a, const syn_matrix *first, ptrdiff_t count) {
   const ptrdiff_t n = first->rows;
-  V largest = v_splat((R)(IS_DOUBLE ? DBL_MIN : FLT_MIN));
+  V largest = v_splat(0);
   for (ptrdiff_t j = 0; j < n; j++)
     for (ptrdiff_t i = 0; i < n; i++) {
-      const R *from = (const R *)first->data + i * n + j;
-      LANE element = {0};
-      SYN_UNROLL for (ptrdiff_t lane = 0; lane < LANES; lane++) {
-        element[lane] = from[syn_min(lane, count - 1) * n * n];
-      }
-      a[j][i] = element;
-      largest = REALS(pmax)(largest, REALS(abs)((V)element));
+      a[j][i] = NAME(gather_lanes)((const R *)first->data + i * n + j, n * n, count);
+      largest = REALS(pmax)(largest, REALS(abs)((V)a[j][i]));
     }
-  // The bits of an infinity pick out the exponent.
-  const LANE scale = (LANE)wasm_v128_and(largest, v_splat(INFINITY));
+  const LANE scale = NAME(scale_for)(largest);
   for (ptrdiff_t j = 0; j < n; j++) {
     for (ptrdiff_t i = 0; i < n; i++) a[j][i] /= scale;
     for (ptrdiff_t i = 0; i < n; i++) a[j][n + i] = (LANE)v_splat(i == j);
   }
   return scale;
-}
-
-// Adding zero clears the sign of a zero, which a neighbour's turn may have changed.
-SYN_INLINE void NAME(store)(R *to, ptrdiff_t step, const LANE *from, ptrdiff_t length,
-                            ptrdiff_t lane) {
-  for (ptrdiff_t i = 0; i < length; i++) to[i * step] = ((const R *)(from + i))[lane] + 0;
 }
 
 static unsigned NAME(decompose_lanes)(const syn_task *first, ptrdiff_t count) {
@@ -87,25 +67,19 @@ static unsigned NAME(decompose_lanes)(const syn_task *first, ptrdiff_t count) {
     for (ptrdiff_t i = 0; has_vectors && i < n; i++) a[j][i] /= values[j];
   }
   for (ptrdiff_t j = 0; j < n; j++) {
-    LANE ranks = {0};
-    for (ptrdiff_t k = 0; k < n; k++) {
-      const V other = (V)values[k], own = (V)values[j];
-      ranks +=
-          (LANE)wasm_v128_and(k < j ? REALS(ge)(other, own) : REALS(gt)(other, own), v_splat(1));
-    }
+    const LANE ranks = NAME(rank_of)(values, 1, n, j, true);
     for (ptrdiff_t lane = 0; lane < count; lane++) {
       const ptrdiff_t rank = (ptrdiff_t)ranks[lane], start = (first->index + lane) * n;
       ((R *)batch->results[SYN_SVD_VALUES].base)[start + rank] = values[j][lane] * scale[lane];
       if (!has_vectors) continue;
       R *u = batch->results[SYN_SVD_LEFT].base, *vh = batch->results[SYN_SVD_RIGHT].base;
-      NAME(store)(u + start * n + rank, n, a[j], n, lane);
-      NAME(store)(vh + (start + rank) * n, 1, a[j] + n, n, lane);
+      NAME(store_lane)(u + start * n + rank, n, a[j], n, lane);
+      NAME(store_lane)(vh + (start + rank) * n, 1, a[j] + n, n, lane);
     }
   }
   return IS_DOUBLE ? wasm_i64x2_bitmask(undone) : wasm_i32x4_bitmask(undone);
 }
 
-#undef LANE
 #undef COLUMN
 #undef EPSILON
 #undef LEAST
