@@ -31,10 +31,7 @@ void syn_copy_into(const syn_tensor *target, const syn_tensor *source) {
   const syn_work work = SYN_WORK_OF_BYTES((int64_t)syn_size(target) *
                                           (syn_width(target->dtype) + syn_width(source->dtype)));
   if (size > 0 && syn_dense_size(source) == size && (size <= TILE || syn_workers_for(work) == 1)) {
-    if (source->dtype == target->dtype)
-      syn_copy_bytes(syn_data(target), syn_data(source), size * syn_width(target->dtype));
-    else
-      syn_convert_elements(syn_data(target), target->dtype, syn_data(source), source->dtype, size);
+    syn_convert_elements(syn_data(target), target->dtype, syn_data(source), source->dtype, size);
     return;
   }
   copy_job job;

@@ -76,10 +76,10 @@ static void map_tiles(const void *context, ptrdiff_t begin, ptrdiff_t end, int w
     }
     const ptrdiff_t runs = job->joins_rows ? 1 : tile.rows;
     const ptrdiff_t count = job->joins_rows ? tile.rows * tile.cols : tile.cols;
+    run.blocks = syn_ceil_div(count, SYN_BLOCK);
     for (ptrdiff_t row = 0; row < runs; row++) {
       run.out = out.data + row * out.row_step;
       for (int i = 0; i < operands - 1; i++) run.in[i] = in[i].data + row * in[i].row_step;
-      run.blocks = syn_ceil_div(count, SYN_BLOCK);
       if (runs_on && row + 1 < runs)
         job->kernel(&run);
       else
